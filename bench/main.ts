@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { dirname, join } from 'node:path';
+import { program } from 'commander';
+import { requestDawnDevice } from '../src/node/dawn.ts';
+import type { Row } from './suite.ts';
+import { SUITES } from './suites/index.ts';
+
+const options = program
+  .name('npm run bench --')
+  .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')} (default: all)`)
+  .option('--device <kind>', 'auto, gpu or cpu', 'auto')
+  .option('--only <pattern>', 'run the workloads whose names match this regular expression', '')
+  .option('--full', 'use the reference sizes even without a hardware GPU')
+  .option('--json <file>', 'where to write the results', 'out/bench.json')
+  .parse()
+  .opts<{ device: 'auto' | 'gpu' | 'cpu'; only: string; full?: boolean; json: string }>();
+
+const device = await requestDawnDevice();
+if (!device) throw new Error('No WebGPU adapter.');
+const hardware = `${device.info.name}; ${cpus().length} × ${cpus()[0].model}`;
+const rows: (Row & { suite: string })[] = [];
+const figure = (value: number): string => String(Number(value.toPrecision(3)));
+
+function print({ work, unit, ours, others = {}, note = '' }: Row): void {
+  const peers = Object.entries(others).map(([name, value]) => `${name} ${figure(value)} (${figure(value / ours)}x)`);
+  console.log(`| ${work.padEnd(52)} | ${`${figure(ours)} ${unit}`.padStart(14)} | ${peers.join(', ')} | ${note} |`);
+}
+
+function dataFile(relativePath: string): string | undefined {
+  const path = join(process.env.ISOLITH_DATA ?? '../shared', relativePath);
+  if (existsSync(path)) return path;
+  console.error(`Skipped ${relativePath}: set ISOLITH_DATA to the folder that holds it.`);
+  return undefined;
+}
+
+console.log(`${hardware}\n\n| Work | Isolith | Others (their figure ÷ ours) | Note |\n|---|---|---|---|`);
+for (const suite of program.args.length > 0 ? program.args : Object.keys(SUITES)) {
+  if (!(suite in SUITES)) program.error(`There is no suite named ${suite}.`);
+  try {
+    const { default: run } = await SUITES[suite]();
+    await run({
+      device,
+      full: options.full ?? device.info.accelerated,
+      wants: (work) => new RegExp(options.only).test(work),
+      dataFile,
+      report(row) {
+        rows.push({ suite, ...row });
+        print(row);
+      },
+    });
+  } catch (error) {
+    console.error(`The ${suite} suite failed:`, error);
+    process.exitCode = 1;
+  }
+}
+mkdirSync(dirname(options.json), { recursive: true });
+writeFileSync(options.json, JSON.stringify({ hardware, rows }, null, 1));
+console.error(`\nJSON: ${options.json}`);
+device.dispose();

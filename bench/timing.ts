@@ -1,0 +1,43 @@
+import type { Device } from '../src/device/device.ts';
+
+/** An idle GPU lowers its clock, and short kernels then time several times slower. */
+const COLD_WARM_UP_MS = 1000;
+const WARM_UP_MS = 60;
+const COLD_AFTER_MS = 200;
+const SAMPLING_MS = 400;
+
+let lastBusy = -Infinity;
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+async function medianOfRuns(measure: () => Promise<number>): Promise<number> {
+  const samples: number[] = [];
+  const end = performance.now() + SAMPLING_MS;
+  while (samples.length < 3 || (samples.length < 41 && performance.now() < end)) samples.push(await measure());
+  return median(samples);
+}
+
+/** Median milliseconds that the device spends on the dispatches of `work`. */
+export async function deviceMilliseconds(device: Device, work: () => void | Promise<void>): Promise<number> {
+  const cold = device.info.accelerated && performance.now() - lastBusy > COLD_AFTER_MS;
+  const warm = performance.now() + (cold ? COLD_WARM_UP_MS : WARM_UP_MS);
+  do {
+    await work();
+    await device.finish();
+  } while (performance.now() < warm);
+  const milliseconds = await medianOfRuns(() => device.time(work));
+  lastBusy = performance.now();
+  return milliseconds;
+}
+
+/** Median wall-clock milliseconds of `work`, after one run to warm up. */
+export async function wallMilliseconds(work: () => unknown): Promise<number> {
+  await work();
+  return medianOfRuns(async () => {
+    const start = performance.now();
+    await work();
+    return performance.now() - start;
+  });
+}

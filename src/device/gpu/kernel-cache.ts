@@ -1,0 +1,57 @@
+import type { Kernel } from '../device.ts';
+import { type BufferDeclaration, type Constants, link, type Program } from '../program.ts';
+import { COMPUTE_STAGE } from './flags.ts';
+
+export interface GpuKernel extends Kernel {
+  readonly pipeline: GPUComputePipeline;
+  readonly layout: GPUBindGroupLayout;
+  readonly buffers: readonly BufferDeclaration[];
+}
+
+const BINDING_TYPES = { uniform: 'uniform', read: 'read-only-storage', read_write: 'storage' } as const;
+
+/** Compiles each combination of program, entry point and constants once. Programs are told apart by identity. */
+export class GpuKernelCache {
+  compilations = 0;
+  readonly #kernels = new WeakMap<Program, Map<string, Promise<GpuKernel>>>();
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get(program: Program, entryPoint: string, constants: Constants): Promise<GpuKernel> {
+    const variants = this.#kernels.get(program) ?? new Map<string, Promise<GpuKernel>>();
+    const key = entryPoint + JSON.stringify(constants);
+    const kernel = variants.get(key) ?? this.#compile(program, entryPoint, constants);
+    this.#kernels.set(program, variants.set(key, kernel));
+    return kernel;
+  }
+
+  async #compile(program: Program, entryPoint: string, constants: Constants): Promise<GpuKernel> {
+    this.compilations++;
+    const { device } = this;
+    const { code, buffers } = link(program.source, constants);
+    device.pushErrorScope('validation');
+    const module = device.createShaderModule({ code, label: program.name });
+    const error = await device.popErrorScope();
+    if (error) throw new Error(`The ${program.name} program is invalid: ${error.message}`);
+    const layout = device.createBindGroupLayout({
+      entries: buffers.map(({ kind }, binding) => ({
+        binding,
+        visibility: COMPUTE_STAGE,
+        buffer: { type: BINDING_TYPES[kind] },
+      })),
+    });
+    const pipeline = await device.createComputePipelineAsync({
+      label: `${program.name}.${entryPoint}`,
+      layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
+      compute: { module, entryPoint },
+    });
+    return { pipeline, layout, buffers, workgroupSize: workgroupSizeOf(code, entryPoint) };
+  }
+}
+
+function workgroupSizeOf(code: string, entryPoint: string): Kernel['workgroupSize'] {
+  const sizes = new RegExp(`@workgroup_size\\(([\\d, ]+)\\)\\s*fn ${entryPoint}\\(`).exec(code);
+  if (!sizes) throw new Error(`${entryPoint} needs a @workgroup_size of plain numbers, as its last attribute.`);
+  const [x, y = 1, z = 1] = sizes[1].split(',').map(Number);
+  return [x, y, z];
+}

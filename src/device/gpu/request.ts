@@ -1,0 +1,35 @@
+import type { DeviceInfo } from '../device.ts';
+import { GpuDevice } from './gpu-device.ts';
+
+export interface GpuRequest {
+  /** Refuse software adapters such as SwiftShader, which the CPU device outruns. */
+  readonly hardwareOnly?: boolean;
+  /** Keep WebGPU's default limits instead of asking for the adapter's own. */
+  readonly defaultLimits?: boolean;
+  /** Runs when the device is disposed. */
+  readonly onDispose?: () => void;
+}
+
+export function describeAdapter(info: GPUAdapterInfo): DeviceInfo {
+  const name = info.description || [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
+  const identity = `${info.vendor} ${info.architecture} ${info.device} ${info.description}`;
+  const software = info.isFallbackAdapter || /swiftshader|llvmpipe|lavapipe|software|basic render/i.test(identity);
+  return { kind: 'gpu', name: name || 'WebGPU adapter', accelerated: !software };
+}
+
+/** Opens the best adapter, or returns undefined if there is none. */
+export async function requestGpuDevice(gpu: GPU | undefined, request: GpuRequest = {}): Promise<GpuDevice | undefined> {
+  const adapter = await gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) return undefined;
+  const info = describeAdapter(adapter.info);
+  if (request.hardwareOnly && !info.accelerated) return undefined;
+  const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+  const native = await adapter.requestDevice({
+    requiredFeatures: adapter.features.has('timestamp-query') ? ['timestamp-query'] : [],
+    requiredLimits: request.defaultLimits ? {} : { maxBufferSize, maxStorageBufferBindingSize },
+  });
+  return new GpuDevice(native, info, () => {
+    native.destroy();
+    request.onDispose?.();
+  });
+}

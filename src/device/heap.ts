@@ -1,0 +1,75 @@
+// One WebAssembly memory holds everything that CPU kernels read, so queries and the CPU device share one copy of a
+// world. It is a shared memory on every page, isolated or not, because growing one leaves existing views valid.
+import { IsolithError } from '../base/errors.ts';
+import { roundUp } from './struct.ts';
+
+const PAGE_BYTES = 65_536;
+export const HEAP_MAX_PAGES = 65_536;
+/** A cache line, so that threads do not fight over neighbouring blocks. */
+const ALIGNMENT = 64;
+
+interface Gap {
+  start: number;
+  end: number;
+}
+
+export class Heap {
+  readonly memory = new WebAssembly.Memory({ initial: 16, maximum: HEAP_MAX_PAGES, shared: true });
+  /** Sorted by address. Address 0 is never handed out. */
+  readonly #gaps: Gap[] = [{ start: ALIGNMENT, end: HEAP_MAX_PAGES * PAGE_BYTES }];
+  /** Memory from here up has never been used, so it is zero and costs nothing until touched. */
+  #highWater = 0;
+  allocatedBytes = 0;
+
+  /** Returns the byte address of a zeroed block. */
+  allocate(byteLength: number): number {
+    const size = blockSize(byteLength);
+    const index = this.#gaps.findIndex((gap) => gap.end - gap.start >= size);
+    if (index < 0) throw outOfMemory(byteLength);
+    const gap = this.#gaps[index];
+    const address = gap.start;
+    this.#reach(address + size, byteLength);
+    gap.start += size;
+    if (gap.start === gap.end) this.#gaps.splice(index, 1);
+    if (address < this.#highWater) {
+      new Uint32Array(this.memory.buffer, address, Math.min(size, this.#highWater - address) / 4).fill(0);
+    }
+    this.#highWater = Math.max(this.#highWater, address + size);
+    this.allocatedBytes += size;
+    return address;
+  }
+
+  free(address: number, byteLength: number): void {
+    const freed = { start: address, end: address + blockSize(byteLength) };
+    this.allocatedBytes -= freed.end - freed.start;
+    const after = this.#gaps.findIndex((gap) => gap.start > address);
+    let index = after < 0 ? this.#gaps.length : after;
+    if (this.#gaps[index]?.start === freed.end) freed.end = this.#gaps.splice(index, 1)[0].end;
+    if (this.#gaps[index - 1]?.end === freed.start) freed.start = this.#gaps.splice(--index, 1)[0].start;
+    this.#gaps.splice(index, 0, freed);
+  }
+
+  #reach(end: number, requested: number): void {
+    const pages = this.memory.buffer.byteLength / PAGE_BYTES;
+    const needed = Math.ceil(end / PAGE_BYTES);
+    if (needed <= pages) return;
+    try {
+      this.memory.grow(Math.min(Math.max(needed, Math.ceil(pages * 1.25)), HEAP_MAX_PAGES) - pages);
+    } catch {
+      throw outOfMemory(requested);
+    }
+  }
+}
+
+const blockSize = (byteLength: number): number => roundUp(Math.max(byteLength, 1), ALIGNMENT);
+
+const outOfMemory = (byteLength: number): IsolithError =>
+  new IsolithError(`Out of memory: ${Math.ceil(byteLength / 2 ** 20)} MiB more do not fit in the 4 GiB heap.`);
+
+let shared: Heap | undefined;
+
+/** This thread's heap, made on first use. */
+export function hostHeap(): Heap {
+  shared ??= new Heap();
+  return shared;
+}

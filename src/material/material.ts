@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import { color, defaultsOf, fraction, nonNegative, optional } from '../base/fields.ts';
+
+const fields = {
+  color: optional(color, 'Base colour, in sRGB.', '#cccccc'),
+  roughness: optional(fraction, '0 is a mirror finish, 1 is matt.', 0.6),
+  metalness: optional(fraction, '1 is a metal, which reflects in its own colour.', 0),
+  specular: optional(fraction, 'Strength of the highlight on non-metals. 0 is pure Lambert.', 1),
+  transmission: optional(fraction, '1 is clear, like glass or water.', 0),
+  ior: optional(z.number().check(z.gte(1), z.lte(4)), 'Index of refraction.', 1.5),
+  absorption: optional(nonNegative, 'How fast light takes on the colour inside a clear body, per unit of length.', 0),
+  emission: optional(nonNegative, 'Emitted radiance, as a multiple of the colour.', 0),
+};
+
+export const materialSchema = z.strictObject(fields);
+
+/** What a surface is made of. Shapes and voxels share it. */
+export type Material = Readonly<z.output<typeof materialSchema>>;
+
+export const MATERIAL_DEFAULTS = defaultsOf(fields) as Required<Material>;

@@ -1,0 +1,29 @@
+// A material at one point. Colours are linear.
+struct Material {
+  color: vec3f,
+  roughness: f32,
+  emission: vec3f,
+  metalness: f32,
+  specular: f32,
+  transmission: f32,
+  ior: f32,
+  absorption: f32,
+}
+
+// `address` is that of a StoredMaterial in the pool, and `position` is where procedural colours are sampled.
+fn materialAt(address: u32, position: vec3f) -> Material {
+  let stored = loadStoredMaterial(address);
+  return Material(
+    stored.color, stored.roughness, stored.color * stored.emission, stored.metalness,
+    stored.specular, stored.transmission, stored.ior, stored.absorption,
+  );
+}
+
+fn mixMaterials(a: Material, b: Material, weight: f32) -> Material {
+  return Material(
+    mix(a.color, b.color, weight), mix(a.roughness, b.roughness, weight),
+    mix(a.emission, b.emission, weight), mix(a.metalness, b.metalness, weight),
+    mix(a.specular, b.specular, weight), mix(a.transmission, b.transmission, weight),
+    mix(a.ior, b.ior, weight), mix(a.absorption, b.absorption, weight),
+  );
+}

@@ -1,0 +1,10 @@
+declare module '*.wgsl' {
+  const source: string;
+  export default source;
+}
+
+/** The `Program` that a module exports by default, compiled to WebAssembly when the package is built. */
+declare module '*?wasm' {
+  const compiled: import('./device/program.ts').CompiledProgram;
+  export default compiled;
+}

@@ -1,0 +1,35 @@
+import type * as z from 'zod/mini';
+import { defaultsOf } from '../base/fields.ts';
+import type { Source } from '../device/program.ts';
+import type { Bounds } from '../math/bounds.ts';
+
+/** A shape's parameters as written in a node, where each may be left to its default. */
+export type ShapeParameters<Fields extends z.core.$ZodShape> = Readonly<z.output<z.ZodMiniObject<Fields>>>;
+
+/** A primitive: its documented parameters and one formula. The schema, the kernels and Studio derive from it. */
+export interface Shape<Type extends string = string, Fields extends z.core.$ZodShape = z.core.$ZodShape> {
+  readonly type: Type;
+  readonly description: string;
+  /** Node keys, made with `optional` so that they carry their documentation and defaults. */
+  readonly fields: Fields;
+  /**
+   * Declares `fn <type>Distance(p: vec3f, size: vec4f) -> f32`, which must be 1-Lipschitz, in the shape's own space.
+   * It may add `fn <type>Gradient(p: vec3f, size: vec4f) -> vec3f`, to spare finite differences, and
+   * `fn <type>Span(p: vec3f, direction: vec3f, size: vec4f) -> vec2f`, the range of t that a ray spends inside a
+   * convex shape, to spare marching.
+   */
+  readonly source: Source;
+  /** The formula's `size`: up to four lengths, which the engine scales with the node. */
+  size(parameters: Required<ShapeParameters<Fields>>): readonly number[];
+  /** Holds the solid. The formula is no less than the distance to this box, on each axis. */
+  bounds(parameters: Required<ShapeParameters<Fields>>): Bounds;
+  /** Names a key whose value does not go with the others. */
+  check?(parameters: Required<ShapeParameters<Fields>>): { key: string; message: string } | undefined;
+  readonly defaults: Readonly<Record<string, unknown>>;
+}
+
+export function defineShape<const Type extends string, Fields extends z.core.$ZodShape>(
+  shape: Omit<Shape<Type, Fields>, 'defaults'>,
+): Shape<Type, Fields> {
+  return { ...shape, defaults: defaultsOf(shape.fields) };
+}
