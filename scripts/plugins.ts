@@ -1,5 +1,6 @@
 import type { Plugin } from 'rolldown';
+import { taskPlugin } from './task-plugin.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 /** What every bundler that reads `src/` needs: the package build, the tests and Studio. */
-export const sourcePlugins = (): Plugin[] => [wgslPlugin()];
+export const sourcePlugins = (): Plugin[] => [wgslPlugin(), taskPlugin(sourcePlugins)];
