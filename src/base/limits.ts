@@ -4,4 +4,10 @@ export const LIMITS = {
   shapes: 2_000_000,
   /** Groups inside groups. */
   nesting: 32,
+  /** Bytes in one file that is read. */
+  fileBytes: 2_000_000_000,
+  /** Bytes in a scene's JSON text. */
+  sceneTextBytes: 400_000_000,
+  /** Bytes that one compressed file or archive entry may expand to. */
+  expandedBytes: 2_000_000_000,
 } as const;

@@ -1,0 +1,83 @@
+import type { Device } from '../device/device.ts';
+import type { Bounds } from '../math/bounds.ts';
+import type { SceneDocument } from '../scene/document.ts';
+import type { ReadOptions } from '../scene/read-options.ts';
+
+/** Where files come from: a disk, a site, an archive or memory. Paths have forward slashes. */
+export interface Files {
+  /** Throws an `IsolithError` that names the path when there is no such file. */
+  read(path: string): Promise<Uint8Array>;
+  /** The names in a folder (`.` is this one), where those of folders end in `/`. Undefined if it is not a folder. */
+  list(path: string): Promise<string[] | undefined>;
+}
+
+/** What long work reports to, and runs on. */
+export interface Task {
+  /** Tells the user of something that did not stop the work. */
+  warn(message: string): void;
+  /** From 0 to 1. */
+  progress(fraction: number): void;
+  readonly signal?: AbortSignal;
+  /** Opens the caller's device on first use. The caller disposes of it. */
+  device(): Promise<Device>;
+}
+
+export interface ReadRequest extends Task {
+  /** The name of the file or folder, without its path. */
+  readonly name: string;
+  /** Empty when a folder is read. */
+  readonly bytes: Uint8Array;
+  /** Set when the input is a folder. */
+  readonly isFolder: boolean;
+  /** The file's neighbours, or the folder's contents. */
+  readonly files: Files;
+  /** `PATH_OPTIONS` among them are paths in `files`. */
+  readonly options: ReadOptions;
+}
+
+/** Errors and warnings need not name the file: the registry puts its name in front. */
+export type Reader = (request: ReadRequest) => SceneDocument | Promise<SceneDocument>;
+
+export interface WriteOptions {
+  /** Cells along the longest side, where shapes are meshed or become voxels. */
+  readonly resolution?: number;
+  /** The part of the scene to write. Endless shapes need it. */
+  readonly bounds?: Bounds;
+}
+
+export interface WriteRequest extends Task {
+  /** The name of the file, without its path. */
+  readonly name: string;
+  readonly document: SceneDocument;
+  readonly options: WriteOptions;
+}
+
+export interface Written {
+  readonly bytes: Uint8Array;
+  /** Files that go beside the main one, by name, such as an OBJ file's materials. */
+  readonly neighbours?: Readonly<Record<string, Uint8Array>>;
+  /** What the format could not hold, as nouns: "materials", "3 shapes". The registry adds "animation". */
+  readonly dropped?: readonly string[];
+  /** Figures for the user, such as `triangles`, `volume` and `size`. */
+  readonly report?: Readonly<Record<string, number | string | readonly number[]>>;
+}
+
+export type Writer = (request: WriteRequest) => Written | Promise<Written>;
+
+/** A file format. Its module stays tiny, and imports the reader and the writer on demand. */
+export interface Format {
+  /** As `isolith info` prints it. */
+  readonly name: string;
+  /** In lower case, with the dot. They choose the writer, and settle doubts between readers. */
+  readonly extensions: readonly string[];
+  /** Whether a file looks like this format, from a glance at its bytes. */
+  recognise?(bytes: Uint8Array): boolean;
+  /** Whether a folder with these names in it is of this format. */
+  recogniseFolder?(names: readonly string[]): boolean;
+  reader?(): Promise<Reader>;
+  writer?(): Promise<Writer>;
+}
+
+/** Whether `bytes` hold these ASCII characters at `offset`. */
+export const hasSignature = (bytes: Uint8Array, signature: string, offset = 0): boolean =>
+  [...signature].every((character, index) => bytes[offset + index] === character.charCodeAt(0));

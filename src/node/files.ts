@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import type { Files } from '../formats/format.ts';
+
+/** Turns the system's refusal into a message such as "Cannot write a.png: permission denied." */
+export function fileError(error: unknown, verb: string, path: string): unknown {
+  const { errno } = error as NodeJS.ErrnoException;
+  const reason = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  return reason ? new IsolithError(`Cannot ${verb} ${path}: ${reason}.`, { cause: error }) : error;
+}
+
+export async function readBytes(path: string): Promise<Uint8Array> {
+  try {
+    const facts = await stat(path);
+    if (!facts.isFile()) throw new IsolithError(`Cannot read ${path}: it is not a file.`);
+    if (facts.size > LIMITS.fileBytes) {
+      throw new IsolithError(`Cannot read ${path}: it is larger than the limit of ${LIMITS.fileBytes} bytes.`);
+    }
+    const buffer = await readFile(path);
+    // Unlike a Buffer's, a plain array's `slice` copies, as readers expect.
+    return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength);
+  } catch (error) {
+    throw fileError(error, 'read', path);
+  }
+}
+
+/** The disk, from the working folder. `onRead` gets the absolute path of each file that is asked for. */
+export function diskFiles(onRead?: (path: string) => void): Files {
+  return {
+    read(path) {
+      onRead?.(resolve(path));
+      return readBytes(path);
+    },
+    async list(path) {
+      const isFolder = async (target: string) => (await stat(target).catch(() => undefined))?.isDirectory();
+      if (!(await isFolder(path))) return undefined;
+      const names = await readdir(path).catch((error) => Promise.reject(fileError(error, 'read', path)));
+      return Promise.all(names.sort().map(async (name) => ((await isFolder(join(path, name))) ? `${name}/` : name)));
+    },
+  };
+}
+
+/**
+ * Lets `produce` make a file under a temporary name with the same extension, and moves it to `path` when that is
+ * done. A failure or a kill leaves the old file whole. Missing folders are made; links and permissions are kept.
+ */
+export async function replaceFile(path: string, produce: (temporary: string) => Promise<void>): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const temporary = join(dirname(target), `.${randomUUID().slice(0, 8)}.${basename(target).slice(-100)}`);
+  try {
+    const old = await stat(target).catch(() => undefined);
+    if (old && !old.isFile()) throw new IsolithError(`Cannot write ${path}: it exists and is not a file.`);
+    await mkdir(dirname(target), { recursive: true });
+    await produce(temporary);
+    const file = await open(temporary, 'r+');
+    try {
+      if (old) await file.chmod(old.mode);
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    await rename(temporary, target);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw fileError(error, 'write', path);
+  }
+}
+
+type Contents = string | Uint8Array | Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Writes a file so that it is either complete or as it was. */
+export const writeFileAtomically = (path: string, contents: Contents): Promise<void> =>
+  replaceFile(path, (temporary) => writeFile(temporary, contents, { flag: 'wx' }));

@@ -1,0 +1,19 @@
+import * as z from 'zod/mini';
+import { optional, positive, vec3 } from '../base/fields.ts';
+
+/** How a file becomes voxels. These are at once keys of a `voxels` node, options of `load` and flags of `convert`. */
+export const readOptionFields = {
+  crop: optional(z.strictObject({ min: vec3, max: vec3 }), 'Keeps the cells from min up to, but not including, max.'),
+  dimension: optional(z.string(), 'The dimension of a Minecraft world: overworld, nether, end or namespace:name.'),
+  frame: optional(z.int().check(z.nonnegative()), 'The frame of an animated voxel file.'),
+  resolution: optional(z.int().check(z.positive()), 'Cells along the longest side.'),
+  fill: optional(z.enum(['surface', 'solid']), 'Which cells of a mesh become voxels.'),
+  height: optional(positive, "Height in cells of a heightmap's white."),
+  colorMap: optional(z.string(), 'Path of the picture that colours a heightmap.'),
+  blocks: optional(z.string(), 'Path of a table that overrides the looks of Minecraft blocks.'),
+};
+
+export type ReadOptions = Readonly<z.output<z.ZodMiniObject<typeof readOptionFields>>>;
+
+/** The options that name another file, which the reader gets from `files`. */
+export const PATH_OPTIONS = ['colorMap', 'blocks'] as const satisfies readonly (keyof ReadOptions)[];
