@@ -10,4 +10,10 @@ export const LIMITS = {
   sceneTextBytes: 400_000_000,
   /** Bytes that one compressed file or archive entry may expand to. */
   expandedBytes: 2_000_000_000,
+  /** Cells along x or z of a terrain that is generated whole. */
+  terrainSide: 8192,
+  /** Cells along y of a terrain. */
+  terrainHeight: 1024,
+  /** Cells from the camera to the edge of an endless world. */
+  viewDistance: 131_072,
 } as const;
