@@ -1,0 +1,20 @@
+import * as z from 'zod/mini';
+import { finite, fraction, optional } from '../../base/fields.ts';
+
+export const TONE_MAPS = ['neutral', 'agx', 'none'] as const;
+export type ToneMap = (typeof TONE_MAPS)[number];
+
+export const filmSchema = z.strictObject({
+  exposure: optional(z.number().check(z.gte(-32), z.lte(32)), 'Brightens the picture, in stops.', 0),
+  toneMap: optional(z.enum(TONE_MAPS), '`neutral` keeps colours true; `agx` fades highlights as film does.', 'neutral'),
+  bloom: optional(fraction, 'Strength of the glow around what is brighter than white.', 0),
+  transparent: optional(z.boolean(), 'Leaves the background out.', false),
+  ground: optional(
+    z.union([z.boolean(), finite]),
+    'An unseen floor that catches shadows: at this height, or with `true` under the scene.',
+    false,
+  ),
+});
+
+/** How light becomes a picture. */
+export type FilmSettings = Readonly<z.output<typeof filmSchema>>;
