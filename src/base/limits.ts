@@ -16,4 +16,10 @@ export const LIMITS = {
   terrainHeight: 1024,
   /** Cells from the camera to the edge of an endless world. */
   viewDistance: 131_072,
+  /** Pixels in a texture or an environment map: 16,384 × 8,192. */
+  imagePixels: 2 ** 27,
+  /** Pixels along one side of a rendered picture or a sheet. */
+  pictureSide: 16_384,
+  /** Frames of an animation or a turntable. */
+  frames: 100_000,
 } as const;

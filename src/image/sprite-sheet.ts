@@ -1,0 +1,78 @@
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { blankPicture, type Picture, pastePicture, type Region } from './picture.ts';
+
+/** Equal cells in rows, filled from the top left. */
+export interface SheetLayout {
+  readonly width: number;
+  readonly height: number;
+  readonly cells: readonly Region[];
+}
+
+export interface SheetOptions {
+  /** Cells in a row. By default the sheet is about square. */
+  readonly columns?: number;
+}
+
+interface AtlasFrame {
+  readonly frame: { x: number; y: number; w: number; h: number };
+  readonly rotated: false;
+  readonly trimmed: false;
+  readonly spriteSourceSize: { x: 0; y: 0; w: number; h: number };
+  readonly sourceSize: { w: number; h: number };
+}
+
+/** The "JSON hash" texture atlas that Phaser and PixiJS load. */
+export interface Atlas {
+  readonly frames: Record<string, AtlasFrame>;
+  readonly meta: { app: string; image: string; size: { w: number; h: number }; scale: '1' };
+}
+
+export function layOutSheet(count: number, width: number, height: number, options: SheetOptions = {}): SheetLayout {
+  const columns = Math.min(count, options.columns ?? Math.ceil(Math.sqrt((count * height) / width)));
+  const size = { width: columns * width, height: Math.ceil(count / columns) * height };
+  if (Math.max(size.width, size.height) > LIMITS.pictureSide) {
+    throw new IsolithError(
+      `A sheet of ${count} pictures of ${width} × ${height} would be ${size.width} × ${size.height}, ` +
+        `over the limit of ${LIMITS.pictureSide} pixels a side.`,
+    );
+  }
+  const cell = (index: number): Region => ({
+    x: (index % columns) * width,
+    y: Math.floor(index / columns) * height,
+    width,
+    height,
+  });
+  return { ...size, cells: Array.from({ length: count }, (_, index) => cell(index)) };
+}
+
+/** `image` is the name of the sheet's file, and `names` are the cells'. */
+export function atlasOf(layout: SheetLayout, image: string, names: readonly string[]): Atlas {
+  const frameOf = ({ x, y, width: w, height: h }: Region): AtlasFrame => ({
+    frame: { x, y, w, h },
+    rotated: false,
+    trimmed: false,
+    spriteSourceSize: { x: 0, y: 0, w, h },
+    sourceSize: { w, h },
+  });
+  return {
+    frames: Object.fromEntries(names.map((name, index) => [name, frameOf(layout.cells[index])])),
+    meta: { app: 'isolith', image, size: { w: layout.width, h: layout.height }, scale: '1' },
+  };
+}
+
+/** Packs frames of one size into a sheet, with an atlas that names them by number. `image` is the sheet's file name. */
+export function spriteSheet<Frame extends Picture>(
+  frames: readonly Frame[],
+  { image = 'sheet.png', ...options }: SheetOptions & { readonly image?: string } = {},
+): { picture: Frame; atlas: Atlas } {
+  if (frames.length === 0) throw new IsolithError('A sprite sheet needs at least one frame.');
+  const [{ width, height }] = frames;
+  if (frames.some((frame) => frame.width !== width || frame.height !== height)) {
+    throw new IsolithError('The frames of a sprite sheet must have one size.');
+  }
+  const layout = layOutSheet(frames.length, width, height, options);
+  const picture = blankPicture(frames[0], layout.width, layout.height);
+  for (const [index, { x, y }] of layout.cells.entries()) pastePicture(picture, frames[index], x, y);
+  return { picture, atlas: atlasOf(layout, image, Object.keys(frames)) };
+}
