@@ -1,0 +1,21 @@
+import type { Picture } from '../../image/picture.ts';
+
+/** A picture that arrives as full-width strips from the top down, so that it never has to be in memory at once. */
+export interface Bands {
+  readonly width: number;
+  readonly height: number;
+  readonly strips: AsyncIterable<Picture> | Iterable<Picture>;
+}
+
+export const bandsOf = (picture: Picture): Bands => ({
+  width: picture.width,
+  height: picture.height,
+  strips: [picture],
+});
+
+export const bytesOf = (data: ArrayBufferView): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+
+/** An animation: the strips of its frames, one frame after another. The size is that of a frame. */
+export interface Clip extends Bands {
+  readonly fps: number;
+}

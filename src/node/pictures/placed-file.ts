@@ -1,0 +1,18 @@
+import { open } from 'node:fs/promises';
+
+export type Placed = readonly [offset: number, bytes: Uint8Array];
+
+/** Writes a file whose parts do not arrive in order. */
+export async function writePlaced(path: string, parts: AsyncIterable<Placed>): Promise<void> {
+  const file = await open(path, 'w');
+  try {
+    for await (const [offset, bytes] of parts) {
+      // A write that fills the disk succeeds in part. The next one reports the cause.
+      for (let done = 0; done < bytes.length; ) {
+        done += (await file.write(bytes, done, bytes.length - done, offset + done)).bytesWritten;
+      }
+    }
+  } finally {
+    await file.close();
+  }
+}

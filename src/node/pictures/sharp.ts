@@ -1,0 +1,59 @@
+// JPEG, WebP and GIF, through the optional package sharp.
+import { writeFile } from 'node:fs/promises';
+import type { default as createSharp, Sharp } from 'sharp';
+import { IsolithError } from '../../base/errors.ts';
+import { type Bands, bytesOf, type Clip } from './bands.ts';
+import { writePng } from './png.ts';
+
+/** Up to this many pixels go to sharp from memory, and more by way of a file that it reads in order. */
+const PIXELS_IN_MEMORY = 2 ** 24;
+const QUALITY = 92;
+
+export type SharpFormat = 'jpeg' | 'webp' | 'gif';
+
+export async function loadSharp(purpose: string): Promise<typeof createSharp> {
+  try {
+    return (await import('sharp')).default;
+  } catch (cause) {
+    throw new IsolithError(`${purpose} needs the optional package sharp: run "npm install sharp".`, { cause });
+  }
+}
+
+function encode(image: Sharp, format: SharpFormat, delay?: number[]): Sharp {
+  // Optimised Huffman tables would need the whole picture in memory.
+  const jpeg = { quality: QUALITY, chromaSubsampling: '4:4:4', optimiseCoding: false };
+  if (format === 'jpeg') return image.removeAlpha().jpeg(jpeg);
+  if (format === 'webp') return image.webp({ quality: QUALITY, smartSubsample: true, delay });
+  return image.gif({ delay, effort: 4, keepDuplicateFrames: true });
+}
+
+export async function writeWithSharp(path: string, bands: Bands, format: SharpFormat): Promise<void> {
+  const sharp = await loadSharp(format);
+  const { width, height } = bands;
+  if (width * height > PIXELS_IN_MEMORY) {
+    await writePng(path, bands);
+    await writeFile(path, await encode(sharp(path, { limitInputPixels: false }), format).toBuffer());
+    return;
+  }
+  const strips: Buffer[] = [];
+  for await (const { data } of bands.strips) strips.push(bytesOf(data));
+  await writeFile(
+    path,
+    await encode(sharp(Buffer.concat(strips), { raw: { width, height, channels: 4 } }), format).toBuffer(),
+  );
+}
+
+export async function animateWithSharp(path: string, clip: Clip, format: 'webp' | 'gif'): Promise<void> {
+  const sharp = await loadSharp(format);
+  const { width, height, fps } = clip;
+  const strips: Buffer[] = [];
+  for await (const { data } of clip.strips) strips.push(bytesOf(data));
+  const pixels = Buffer.concat(strips.splice(0));
+  const count = pixels.length / (width * height * 4);
+  // Rounding each frame's end, not its length, keeps the speed. GIF counts in hundredths of a second.
+  const tick = format === 'gif' ? 10 : 1;
+  const end = (frame: number): number => Math.round((frame * 1000) / fps / tick) * tick;
+  const delay = Array.from({ length: count }, (_, frame) => Math.min(65_535, end(frame + 1) - end(frame)));
+  const raw = { width, height: height * count, channels: 4, pageHeight: height } as const;
+  await writeFile(path, await encode(sharp(pixels, { raw, limitInputPixels: false }), format, delay).toBuffer());
+}
