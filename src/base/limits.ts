@@ -22,4 +22,8 @@ export const LIMITS = {
   pictureSide: 16_384,
   /** Frames of an animation or a turntable. */
   frames: 100_000,
+  /** A voxel's distance from its world's origin, on each axis. */
+  voxelCoordinate: 2_000_000_000,
+  /** Boxes in the shape of one voxel material. */
+  boxesInVoxel: 64,
 } as const;

@@ -1,0 +1,134 @@
+import { IsolithError } from '../base/errors.ts';
+import type { Palette, PaletteWatcher, VoxelMaterial } from './palette.ts';
+import type { CellStore, ChunkWatcher } from './storage/cell-store.ts';
+import type { Chunks } from './storage/chunks.ts';
+import { CHUNK_CELLS } from './storage/layout.ts';
+
+/** What changed between `beginEdit` and `endEdit`. */
+export interface VoxelEdit {
+  /** Puts back the cells and materials that the edit changed, and no others. */
+  undo(): void;
+  redo(): void;
+  /** About how much memory the edit holds. It is 0 if nothing changed. */
+  readonly bytes: number;
+  /** Frees that memory now instead of when the edit is collected. */
+  dispose(): void;
+}
+
+type Side = 'before' | 'after';
+type ChunkChange = { readonly at: readonly [number, number, number] } & Record<Side, number>;
+type MaterialChange = { readonly index: number } & Record<Side, VoxelMaterial | undefined>;
+
+/** The JavaScript objects of one change. */
+const CHANGE_BYTES = 96;
+
+function releaseAll(chunks: Chunks, changes: readonly ChunkChange[]): void {
+  for (const { before, after } of changes) {
+    chunks.release(before);
+    chunks.release(after);
+  }
+}
+
+const forgotten = new FinalizationRegistry<{ chunks: Chunks; changes: ChunkChange[] }>(({ chunks, changes }) =>
+  releaseAll(chunks, changes),
+);
+
+/** Records changes from its construction until `finish`. Chunks never change, so it only keeps references to them. */
+export class Journal {
+  readonly #chunks = new Map<string, ChunkChange>();
+  readonly #materials = new Map<number, VoxelMaterial | undefined>();
+
+  constructor(
+    private readonly cells: CellStore,
+    private readonly palette: Palette,
+  ) {
+    cells.watchers.add(this.#onChunk);
+    palette.watchers.add(this.#onMaterial);
+  }
+
+  finish(): VoxelEdit {
+    const { cells, palette } = this;
+    cells.watchers.delete(this.#onChunk);
+    palette.watchers.delete(this.#onMaterial);
+    const changes = [...this.#chunks.values()];
+    for (const change of changes) change.after = cells.chunks.retain(cells.map.get(...change.at));
+    const isReal = ({ before, after }: ChunkChange): boolean => before !== after;
+    releaseAll(
+      cells.chunks,
+      changes.filter((change) => !isReal(change)),
+    );
+    const materials = [...this.#materials].map(([index, before]) => ({
+      index,
+      before,
+      after: palette.materials.get(index),
+    }));
+    return new RecordedEdit(cells, palette, changes.filter(isReal), materials);
+  }
+
+  readonly #onChunk: ChunkWatcher = (cx, cy, cz, before) => {
+    const key = `${cx},${cy},${cz}`;
+    if (this.#chunks.has(key)) return;
+    this.#chunks.set(key, { at: [cx, cy, cz], before: this.cells.chunks.retain(before), after: before });
+  };
+
+  readonly #onMaterial: PaletteWatcher = (index, before) => {
+    if (!this.#materials.has(index)) this.#materials.set(index, before);
+  };
+}
+
+class RecordedEdit implements VoxelEdit {
+  readonly bytes: number;
+  /** Where the changes' chunks are stored, until the edit is disposed. */
+  #store: Chunks | undefined;
+
+  constructor(
+    private readonly cells: CellStore,
+    private readonly palette: Palette,
+    private readonly changes: ChunkChange[],
+    private readonly materials: MaterialChange[],
+  ) {
+    const chunkBytes = changes.reduce((sum, { before }) => sum + cells.chunks.bytesOf(before), 0);
+    this.bytes = chunkBytes + CHANGE_BYTES * (changes.length + materials.length);
+    this.#store = cells.chunks;
+    forgotten.register(this, { chunks: cells.chunks, changes }, this);
+  }
+
+  undo(): void {
+    this.#move('after', 'before');
+  }
+
+  redo(): void {
+    this.#move('before', 'after');
+  }
+
+  dispose(): void {
+    forgotten.unregister(this);
+    if (this.#store === this.cells.chunks) releaseAll(this.#store, this.changes);
+    this.#store = undefined;
+  }
+
+  #move(from: Side, to: Side): void {
+    const { chunks, map } = this.cells;
+    if (this.#store !== chunks)
+      throw new IsolithError('A voxel edit cannot be used after it or its world is disposed.');
+    for (const change of this.materials) this.palette.set(change.index, change[to]);
+    for (const change of this.changes) {
+      const current = map.get(...change.at);
+      const chunk =
+        current === change[from] ? chunks.retain(change[to]) : merge(chunks, current, change[from], change[to]);
+      this.cells.put(...change.at, chunk);
+    }
+  }
+}
+
+/** Applies the difference between two chunks to a third, which keeps what was changed outside the edit. */
+function merge(chunks: Chunks, current: number, from: number, to: number): number {
+  const [cells, fromCells, toCells] = [current, from, to].map((chunk) => {
+    const decoded = new Uint16Array(CHUNK_CELLS);
+    chunks.decode(chunk, decoded);
+    return decoded;
+  });
+  for (let index = 0; index < CHUNK_CELLS; index++)
+    if (fromCells[index] !== toCells[index]) cells[index] = toCells[index];
+  return chunks.encode(cells);
+}

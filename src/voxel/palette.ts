@@ -1,0 +1,105 @@
+import * as z from 'zod/mini';
+import { IsolithError } from '../base/errors.ts';
+import { optional } from '../base/fields.ts';
+import { LIMITS } from '../base/limits.ts';
+import { type Material, materialSchema } from '../material/material.ts';
+import { perAxis } from '../math/vector.ts';
+import { MAX_MATERIAL } from './storage/layout.ts';
+
+const sixteenths = z.number().check(z.gte(0), z.lte(16), z.multipleOf(1));
+const corner = z.readonly(z.tuple([sixteenths, sixteenths, sixteenths]));
+
+const boxSchema = z
+  .strictObject({
+    min: corner,
+    max: corner,
+    material: optional(
+      z.number().check(z.gte(1), z.lte(MAX_MATERIAL), z.multipleOf(1)),
+      "The index of this box's look.",
+    ),
+  })
+  .check(z.refine(({ min, max }) => min.every((low, axis) => low < max[axis]), 'expected min below max on each axis'));
+
+export const voxelMaterialSchema = z.extend(materialSchema, {
+  name: optional(z.string(), 'What the material is called.'),
+  boxes: optional(
+    z.readonly(z.array(boxSchema).check(z.minLength(1), z.maxLength(LIMITS.boxesInVoxel))),
+    'The shape of a cell that is not a whole cube, as boxes in whole sixteenths of the cell.',
+  ),
+  invisible: optional(z.boolean(), 'Its cells are stored and counted, but rays pass through them.'),
+});
+
+/** A box inside a cell, in whole sixteenths. It looks like the cell's material unless it names another index. */
+export type VoxelBox = Readonly<z.output<typeof boxSchema>>;
+
+/** What a voxel is made of, and its shape if that is not a cube. */
+export type VoxelMaterial = Readonly<z.output<typeof voxelMaterialSchema>>;
+
+const GOLDEN_TURN = 0.381966;
+
+/** The look of an index that has no material: soft colours, with neighbouring indices far apart in hue. */
+export function defaultMaterial(index: number): Material {
+  const hue = 0.97 + index * GOLDEN_TURN;
+  return { color: perAxis((axis) => 0.6 + 0.22 * Math.cos(2 * Math.PI * (hue - axis / 3))) };
+}
+
+export function checkMaterialIndex(index: number, lowest: number): void {
+  if ((index & MAX_MATERIAL) === index && index >= lowest) return;
+  throw new IsolithError(`A voxel material is a whole number from ${lowest} to ${MAX_MATERIAL}, not ${index}.`);
+}
+
+function checked(material: VoxelMaterial): VoxelMaterial {
+  const result = voxelMaterialSchema.safeParse(material);
+  if (result.success) return Object.fromEntries(Object.entries(result.data).filter(([, value]) => value !== undefined));
+  const [issue] = result.error.issues;
+  if (issue.code === 'unrecognized_keys') throw new IsolithError(`A voxel material has no key "${issue.keys[0]}".`);
+  const value = issue.path.reduce<unknown>((parent, key) => Reflect.get(Object(parent), key), material);
+  throw new IsolithError(
+    `A voxel material cannot have ${issue.path.join('.') || 'the value'} ${JSON.stringify(value)}.`,
+  );
+}
+
+export type PaletteWatcher = (index: number, before: VoxelMaterial | undefined) => void;
+
+/** The materials of a world, by index. */
+export class Palette {
+  readonly materials = new Map<number, VoxelMaterial>();
+  readonly watchers = new Set<PaletteWatcher>();
+  version = 0;
+  /** No higher index has ever had a material, or been named by a box. */
+  highestIndex = 0;
+  /** Where `add` last found each material. Checking puts keys in one order, so equal materials give equal text. */
+  readonly #indexByText = new Map<string, number>();
+
+  get(index: number): VoxelMaterial {
+    return this.materials.get(index) ?? defaultMaterial(index);
+  }
+
+  set(index: number, material: VoxelMaterial | undefined): void {
+    this.#store(index, material && checked(material));
+  }
+
+  /** Returns the index of an equal material, or else gives the material an index above `highestInUse`. */
+  add(material: VoxelMaterial, highestInUse: number): number {
+    const clean = checked(material);
+    const known = this.#indexByText.get(JSON.stringify(clean));
+    if (known !== undefined) return known;
+    const index = Math.max(this.highestIndex, highestInUse) + 1;
+    if (index > MAX_MATERIAL) throw new IsolithError(`A voxel world holds at most ${MAX_MATERIAL} materials.`);
+    this.#store(index, clean);
+    return index;
+  }
+
+  #store(index: number, material: VoxelMaterial | undefined): void {
+    const before = this.materials.get(index);
+    const beforeText = JSON.stringify(before);
+    if (this.#indexByText.get(beforeText) === index) this.#indexByText.delete(beforeText);
+    if (material) {
+      this.materials.set(index, material);
+      this.#indexByText.set(JSON.stringify(material), index);
+      this.highestIndex = Math.max(this.highestIndex, index, ...(material.boxes ?? []).map((box) => box.material ?? 0));
+    } else this.materials.delete(index);
+    this.version++;
+    for (const watcher of this.watchers) watcher(index, before);
+  }
+}

@@ -1,0 +1,34 @@
+/** An integer box that grows in place: the cells or chunks with min <= coordinate < max on each axis. */
+export class CellBox {
+  readonly min: [number, number, number] = [Infinity, Infinity, Infinity];
+  readonly max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+
+  get isEmpty(): boolean {
+    return this.min[0] >= this.max[0];
+  }
+
+  side(axis: number): number {
+    return Math.max(this.max[axis] - this.min[axis], 0);
+  }
+
+  /** The volume with `margin` added on all six sides. */
+  volume(margin = 0): number {
+    return (this.side(0) + 2 * margin) * (this.side(1) + 2 * margin) * (this.side(2) + 2 * margin);
+  }
+
+  /** Whether the cube with this corner and side lies inside. */
+  contains(x: number, y: number, z: number, side = 1): boolean {
+    const { min, max } = this;
+    return x >= min[0] && y >= min[1] && z >= min[2] && x + side <= max[0] && y + side <= max[1] && z + side <= max[2];
+  }
+
+  include(x: number, y: number, z: number, side = 1): void {
+    const { min, max } = this;
+    if (x < min[0]) min[0] = x;
+    if (y < min[1]) min[1] = y;
+    if (z < min[2]) min[2] = z;
+    if (x + side > max[0]) max[0] = x + side;
+    if (y + side > max[1]) max[1] = y + side;
+    if (z + side > max[2]) max[2] = z + side;
+  }
+}

@@ -1,0 +1,113 @@
+import { EMPTY_CHUNK } from './chunks.ts';
+import { childBit } from './layout.ts';
+
+// A page is 4³ chunks: its coordinates, how many of them are not empty, the next page of its bucket, and the chunks.
+const COUNT = 3;
+const NEXT = 4;
+const CHUNKS = 5;
+const PAGE_WORDS = CHUNKS + 64;
+const NO_PAGE = -1;
+
+/** Which chunk lies at each chunk coordinate: a hash of small pages, so memory follows the contents. */
+export class ChunkMap {
+  /** How many chunks are not empty. */
+  size = 0;
+  #pages = new Int32Array(PAGE_WORDS);
+  #buckets = new Int32Array(1).fill(NO_PAGE);
+  #end = 0;
+  #firstFree = NO_PAGE;
+
+  get bytes(): number {
+    return this.#pages.byteLength + this.#buckets.byteLength;
+  }
+
+  get(cx: number, cy: number, cz: number): number {
+    const page = this.#find(cx >> 2, cy >> 2, cz >> 2);
+    return page === NO_PAGE ? EMPTY_CHUNK : this.#pages[page + CHUNKS + childBit(cx, cy, cz)];
+  }
+
+  set(cx: number, cy: number, cz: number, chunk: number): void {
+    let page = this.#find(cx >> 2, cy >> 2, cz >> 2);
+    if (page === NO_PAGE) page = this.#add(cx >> 2, cy >> 2, cz >> 2);
+    const pages = this.#pages;
+    const slot = page + CHUNKS + childBit(cx, cy, cz);
+    const gained = Math.sign(chunk) - Math.sign(pages[slot]);
+    pages[slot] = chunk;
+    pages[page + COUNT] += gained;
+    this.size += gained;
+    if (pages[page + COUNT] === 0) this.#remove(page);
+  }
+
+  /** Visits every chunk that is not empty. The map must not change meanwhile. */
+  visit(visit: (cx: number, cy: number, cz: number, chunk: number) => void): void {
+    const pages = this.#pages;
+    for (let page = 0; page < this.#end; page += PAGE_WORDS) {
+      for (let bit = 0; bit < 64 && pages[page + COUNT] > 0; bit++) {
+        const chunk = pages[page + CHUNKS + bit];
+        if (chunk === EMPTY_CHUNK) continue;
+        visit(
+          4 * pages[page] + (bit & 3),
+          4 * pages[page + 1] + (bit >> 4),
+          4 * pages[page + 2] + ((bit >> 2) & 3),
+          chunk,
+        );
+      }
+    }
+  }
+
+  #bucketOf(x: number, y: number, z: number): number {
+    const hash = Math.imul(x, 0x9e3779b1) ^ Math.imul(y, 0x85ebca6b) ^ Math.imul(z, 0xc2b2ae35);
+    return (Math.imul(hash ^ (hash >>> 16), 0x27d4eb2f) >>> 8) & (this.#buckets.length - 1);
+  }
+
+  #find(x: number, y: number, z: number): number {
+    const pages = this.#pages;
+    let page = this.#buckets[this.#bucketOf(x, y, z)];
+    while (page !== NO_PAGE && (pages[page] !== x || pages[page + 1] !== y || pages[page + 2] !== z)) {
+      page = pages[page + NEXT];
+    }
+    return page;
+  }
+
+  #add(x: number, y: number, z: number): number {
+    let page = this.#firstFree;
+    if (page !== NO_PAGE) this.#firstFree = this.#pages[page + NEXT];
+    else {
+      if (this.#end === this.#pages.length) this.#grow();
+      page = this.#end;
+      this.#end += PAGE_WORDS;
+    }
+    this.#pages.set([x, y, z], page);
+    this.#link(page);
+    return page;
+  }
+
+  #link(page: number): void {
+    const pages = this.#pages;
+    const bucket = this.#bucketOf(pages[page], pages[page + 1], pages[page + 2]);
+    pages[page + NEXT] = this.#buckets[bucket];
+    this.#buckets[bucket] = page;
+  }
+
+  #remove(page: number): void {
+    const pages = this.#pages;
+    const bucket = this.#bucketOf(pages[page], pages[page + 1], pages[page + 2]);
+    let before = this.#buckets[bucket];
+    if (before === page) this.#buckets[bucket] = pages[page + NEXT];
+    else {
+      while (pages[before + NEXT] !== page) before = pages[before + NEXT];
+      pages[before + NEXT] = pages[page + NEXT];
+    }
+    pages[page + NEXT] = this.#firstFree;
+    this.#firstFree = page;
+  }
+
+  /** Only called when no page is free. */
+  #grow(): void {
+    const pages = new Int32Array(2 * this.#pages.length);
+    pages.set(this.#pages);
+    this.#pages = pages;
+    this.#buckets = new Int32Array(pages.length / PAGE_WORDS).fill(NO_PAGE);
+    for (let page = 0; page < this.#end; page += PAGE_WORDS) this.#link(page);
+  }
+}

@@ -1,0 +1,206 @@
+import { Arena, MAX_BLOCK_WORDS } from './arena.ts';
+import { Bricks } from './bricks.ts';
+import {
+  CHUNK_BRICKS,
+  CHUNK_CELLS,
+  CHUNK_FILL,
+  CHUNK_LISTED,
+  cellOffset,
+  childBit,
+  hasBit,
+  MAX_MATERIAL,
+  rankOf,
+} from './layout.ts';
+import { RecordSet } from './record-set.ts';
+
+/** The chunk with no solid cell. It takes no memory and needs no reference. */
+export const EMPTY_CHUNK = 0;
+const MIXED = -1;
+
+/** The one material of the brick at `corner` (0 if it is empty), or MIXED. */
+function uniformMaterial(cells: Uint16Array, corner: number): number {
+  const first = cells[corner];
+  for (let layer = corner; layer < corner + 1024; layer += 256) {
+    let differences = 0;
+    for (let row = layer; row < layer + 64; row += 16) {
+      differences |=
+        (cells[row] ^ first) | (cells[row + 1] ^ first) | (cells[row + 2] ^ first) | (cells[row + 3] ^ first);
+    }
+    if (differences !== 0) return MIXED;
+  }
+  return first;
+}
+
+function fillBrick(cells: Uint16Array, corner: number, material: number): void {
+  for (let bit = 0; bit < 64; bit += 4) {
+    const row = corner + cellOffset(bit);
+    cells[row] = cells[row + 1] = cells[row + 2] = cells[row + 3] = material;
+  }
+}
+
+/**
+ * The contents of a world's 16³ chunks, wherever they lie. A chunk is known by its address, never changes, and is
+ * stored once. Methods that return a chunk also hand over a reference to it.
+ */
+export class Chunks {
+  readonly arena = new Arena();
+  readonly bricks = new Bricks(this.arena);
+  readonly #records = new RecordSet(this.arena);
+  readonly #record = new Uint32Array(MAX_BLOCK_WORDS);
+  /** The chunk being built: for each brick its address, or minus the material that fills it, or 0. */
+  readonly #parts = new Int32Array(64);
+  readonly #oneBrick = new Uint16Array(cellOffset(63) + 1);
+
+  get bytes(): number {
+    return this.arena.buffer.words.byteLength + this.#records.indexBytes + this.bricks.indexBytes;
+  }
+
+  encode(cells: Uint16Array): number {
+    let solids = 0;
+    for (let bit = 0; bit < 64; bit++) solids += this.#encodePart(bit, cells, 4 * cellOffset(bit));
+    return this.#assemble(solids);
+  }
+
+  filledWith(material: number): number {
+    this.#parts.fill(-material);
+    return this.#assemble(material === 0 ? 0 : CHUNK_CELLS);
+  }
+
+  /** A copy of a chunk in which one cell differs. Only the low four bits of each coordinate count. */
+  withCell(chunk: number, x: number, y: number, z: number, material: number): number {
+    const changed = childBit(x >> 2, y >> 2, z >> 2);
+    const parts = this.#parts;
+    this.#split(chunk);
+    const cells = this.#oneBrick;
+    fillBrick(cells, 0, Math.max(-parts[changed], 0));
+    if (parts[changed] > 0) this.bricks.decode(parts[changed], cells, 0);
+    const offset = cellOffset(childBit(x, y, z));
+    const solids = this.solidCount(chunk) + Math.sign(material) - Math.sign(cells[offset]);
+    cells[offset] = material;
+    this.#encodePart(changed, cells, 0);
+    for (let bit = 0; bit < 64; bit++) if (parts[bit] > 0 && bit !== changed) this.bricks.retain(parts[bit]);
+    return this.#assemble(solids);
+  }
+
+  decode(chunk: number, cells: Uint16Array): void {
+    const uniform = this.uniformMaterial(chunk);
+    cells.fill(uniform ?? 0);
+    if (uniform !== undefined) return;
+    this.#split(chunk);
+    for (let bit = 0; bit < 64; bit++) {
+      const part = this.#parts[bit];
+      if (part > 0) this.bricks.decode(part, cells, 4 * cellOffset(bit));
+      else if (part < 0) fillBrick(cells, 4 * cellOffset(bit), -part);
+    }
+  }
+
+  /** A brick of a chunk: its address, or minus the material that fills it, or 0. */
+  partAt(chunk: number, bit: number): number {
+    const { words } = this.arena.buffer;
+    if (chunk === EMPTY_CHUNK || !hasBit(words, chunk, bit)) return 0;
+    if (!hasBit(words, chunk + CHUNK_LISTED, bit)) return -(words[chunk + CHUNK_FILL] & MAX_MATERIAL);
+    return words[chunk + CHUNK_BRICKS + rankOf(words, chunk + CHUNK_LISTED, bit)];
+  }
+
+  /** Only the low four bits of each coordinate count. */
+  materialAt(chunk: number, x: number, y: number, z: number): number {
+    const part = this.partAt(chunk, childBit(x >> 2, y >> 2, z >> 2));
+    return part > 0 ? this.bricks.materialAt(part, childBit(x, y, z)) : 0 - part;
+  }
+
+  solidCount(chunk: number): number {
+    return chunk === EMPTY_CHUNK ? 0 : this.arena.buffer.words[chunk + CHUNK_FILL] >>> 16;
+  }
+
+  uniformMaterial(chunk: number): number | undefined {
+    if (chunk === EMPTY_CHUNK) return 0;
+    if (this.solidCount(chunk) < CHUNK_CELLS || this.#records.lengthOf(chunk) > CHUNK_BRICKS) return undefined;
+    return this.arena.buffer.words[chunk + CHUNK_FILL] & MAX_MATERIAL;
+  }
+
+  /** About how much memory a chunk holds on to: its own record, and the bricks that nothing else uses. */
+  bytesOf(chunk: number): number {
+    if (chunk === EMPTY_CHUNK) return 0;
+    const length = this.#records.lengthOf(chunk);
+    let total = length + 1;
+    for (let index = CHUNK_BRICKS; index < length; index++) {
+      const brick = this.arena.buffer.words[chunk + index];
+      if (this.bricks.hasOneReference(brick)) total += this.bricks.lengthOf(brick) + 1;
+    }
+    return 4 * total;
+  }
+
+  retain(chunk: number): number {
+    return chunk === EMPTY_CHUNK ? chunk : this.#records.retain(chunk);
+  }
+
+  release(chunk: number): void {
+    if (chunk === EMPTY_CHUNK) return;
+    if (this.#records.hasOneReference(chunk)) this.#releaseBricks(chunk);
+    this.#records.release(chunk);
+  }
+
+  #releaseBricks(chunk: number): void {
+    const { words } = this.arena.buffer;
+    const end = chunk + this.#records.lengthOf(chunk);
+    for (let index = chunk + CHUNK_BRICKS; index < end; index++) this.bricks.release(words[index]);
+  }
+
+  /** Returns the brick's number of solid cells. */
+  #encodePart(bit: number, cells: Uint16Array, corner: number): number {
+    const uniform = uniformMaterial(cells, corner);
+    if (uniform !== MIXED) {
+      this.#parts[bit] = -uniform;
+      return uniform === 0 ? 0 : 64;
+    }
+    this.#parts[bit] = this.bricks.encode(cells, corner);
+    return this.bricks.solidCount(this.#parts[bit]);
+  }
+
+  /** The inverse of `#assemble`, without taking references. */
+  #split(chunk: number): void {
+    const parts = this.#parts;
+    if (chunk === EMPTY_CHUNK) return void parts.fill(0);
+    const { words } = this.arena.buffer;
+    const fill = words[chunk + CHUNK_FILL] & MAX_MATERIAL;
+    for (let bit = 0, next = chunk + CHUNK_BRICKS; bit < 64; bit++) {
+      if (!hasBit(words, chunk + CHUNK_LISTED, bit)) parts[bit] = hasBit(words, chunk, bit) ? -fill : 0;
+      else {
+        const brick = words[next++];
+        const full = (words[brick] & words[brick + 1]) === -1 && this.bricks.paletteLength(brick) === 1;
+        parts[bit] = full ? -this.bricks.paletteEntry(brick, 0) : brick;
+      }
+    }
+  }
+
+  /** Stores the chunk in `#parts`, and takes over the references to its bricks. */
+  #assemble(solids: number): number {
+    if (solids === 0) return EMPTY_CHUNK;
+    const record = this.#record;
+    let length = CHUNK_BRICKS;
+    let fill = 0;
+    for (let half = 0; half < 2; half++) {
+      let occupied = 0;
+      let listed = 0;
+      for (let bit = 0; bit < 32; bit++) {
+        const part = this.#parts[32 * half + bit];
+        if (part === 0) continue;
+        occupied |= 1 << bit;
+        if (part < 0) {
+          fill ||= -part;
+          this.bricks.highestMaterial = Math.max(this.bricks.highestMaterial, -part);
+          if (-part === fill) continue;
+        }
+        listed |= 1 << bit;
+        record[length++] = part > 0 ? part : this.bricks.encodeFull(-part);
+      }
+      record[half] = occupied;
+      record[CHUNK_LISTED + half] = listed;
+    }
+    record[CHUNK_FILL] = fill | (solids << 16);
+    const chunk = this.#records.intern(record, length);
+    // A chunk that was already stored holds its bricks.
+    if (!this.#records.hasOneReference(chunk)) this.#releaseBricks(chunk);
+    return chunk;
+  }
+}

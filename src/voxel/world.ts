@@ -1,0 +1,178 @@
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { type Bounds, EMPTY_BOUNDS } from '../math/bounds.ts';
+import type { Vec3 } from '../math/vector.ts';
+import { Journal, type VoxelEdit } from './journal.ts';
+import { checkMaterialIndex, Palette, type VoxelMaterial } from './palette.ts';
+import { CellStore, type ChunkWatcher } from './storage/cell-store.ts';
+import { CHUNK_CELLS, CHUNK_SIZE } from './storage/layout.ts';
+
+export type { VoxelEdit } from './journal.ts';
+export type { VoxelBox, VoxelMaterial } from './palette.ts';
+export { CHUNK_CELLS, CHUNK_SIZE, MAX_MATERIAL } from './storage/layout.ts';
+
+const CHUNK_LIMIT = LIMITS.voxelCoordinate / CHUNK_SIZE;
+
+const isWithin = (value: number, limit: number): boolean => (value | 0) === value && value >= -limit && value < limit;
+
+function checkCoordinates(what: string, limit: number, x: number, y: number, z: number): void {
+  if (isWithin(x, limit) && isWithin(y, limit) && isWithin(z, limit)) return;
+  const fault = [x, y, z].every(Number.isInteger) ? `lie within ±${limit.toLocaleString('en')}` : 'be whole numbers';
+  throw new IsolithError(`${what} coordinates must ${fault}, not (${x}, ${y}, ${z}).`);
+}
+
+const checkCell = (x: number, y: number, z: number): void => checkCoordinates('Voxel', LIMITS.voxelCoordinate, x, y, z);
+const checkChunk = (x: number, y: number, z: number): void => checkCoordinates('Chunk', CHUNK_LIMIT, x, y, z);
+
+function checkChunkCells(cells: Uint16Array): void {
+  if (cells instanceof Uint16Array && cells.length === CHUNK_CELLS) return;
+  throw new IsolithError(`The cells of a chunk are a Uint16Array of length ${CHUNK_CELLS}.`);
+}
+
+/**
+ * An editable grid of unit cubes with no fixed size. Each cell holds a material index from 1 to 65535, or 0 for empty.
+ *
+ * @example
+ * const world = new VoxelWorld();
+ * world.set(3, 0, -7, world.addMaterial({ color: '#c86b4a' }));
+ */
+export class VoxelWorld {
+  /** @internal */
+  readonly cells = new CellStore();
+  /** @internal */
+  readonly palette = new Palette();
+  readonly #journals: Journal[] = [];
+
+  /** How many cells are not empty. */
+  get count(): number {
+    return this.cells.solidCount;
+  }
+
+  /** Rises whenever a cell or a material changes. */
+  get version(): number {
+    return this.cells.version + this.palette.version;
+  }
+
+  /** The memory that the world takes, including what undoable edits hold on to. */
+  get bytes(): number {
+    return this.cells.chunks.bytes + this.cells.map.bytes;
+  }
+
+  /** The material index of a cell, or 0. */
+  get(x: number, y: number, z: number): number {
+    checkCell(x, y, z);
+    return this.cells.materialAt(x, y, z);
+  }
+
+  /** Gives a cell a material index, or empties it with 0. */
+  set(x: number, y: number, z: number, index: number): void {
+    checkCell(x, y, z);
+    checkMaterialIndex(index, 0);
+    const { chunks, map } = this.cells;
+    const chunk = map.get(x >> 4, y >> 4, z >> 4);
+    if (chunks.materialAt(chunk, x, y, z) === index) return;
+    this.cells.put(x >> 4, y >> 4, z >> 4, chunks.withCell(chunk, x, y, z, index));
+  }
+
+  /** The smallest box around the cells that are not empty. Cell (x, y, z) reaches to (x + 1, y + 1, z + 1). */
+  bounds(): Bounds {
+    const box = this.cells.bounds();
+    return box.isEmpty ? EMPTY_BOUNDS : { min: [...box.min], max: [...box.max] };
+  }
+
+  /** The materials that have been set, by index. */
+  get materials(): ReadonlyMap<number, VoxelMaterial> {
+    return this.palette.materials;
+  }
+
+  /** The material at an index, or a default colour if none has been set. */
+  material(index: number): VoxelMaterial {
+    checkMaterialIndex(index, 1);
+    return this.palette.get(index);
+  }
+
+  setMaterial(index: number, material: VoxelMaterial): void {
+    checkMaterialIndex(index, 1);
+    this.palette.set(index, material);
+  }
+
+  /** Returns the index of an equal material, or else of a new one that no cell has used. */
+  addMaterial(material: VoxelMaterial): number {
+    return this.palette.add(material, this.cells.chunks.bricks.highestMaterial);
+  }
+
+  /** The 16³ cells from (16·cx, 16·cy, 16·cz) on. Cell (x, y, z) of the chunk is at index x + 16 · (z + 16 · y). */
+  readChunk(cx: number, cy: number, cz: number, out: Uint16Array = new Uint16Array(CHUNK_CELLS)): Uint16Array {
+    checkChunk(cx, cy, cz);
+    checkChunkCells(out);
+    this.cells.chunks.decode(this.cells.map.get(cx, cy, cz), out);
+    return out;
+  }
+
+  /** Replaces a chunk's cells, given in the order of `readChunk`. The array is not kept. */
+  writeChunk(cx: number, cy: number, cz: number, cells: Uint16Array): void {
+    checkChunk(cx, cy, cz);
+    checkChunkCells(cells);
+    this.cells.put(cx, cy, cz, this.cells.chunks.encode(cells));
+  }
+
+  /** Fills a chunk with one material index, or empties it with 0. */
+  fillChunk(cx: number, cy: number, cz: number, index: number): void {
+    checkChunk(cx, cy, cz);
+    checkMaterialIndex(index, 0);
+    this.cells.put(cx, cy, cz, this.cells.chunks.filledWith(index));
+  }
+
+  /** Makes chunk (cx, cy, cz) equal to the chunk at `from`, in constant time and memory. */
+  copyChunk(cx: number, cy: number, cz: number, from: Vec3): void {
+    checkChunk(cx, cy, cz);
+    checkChunk(from[0], from[1], from[2]);
+    this.cells.put(cx, cy, cz, this.cells.chunks.retain(this.cells.map.get(from[0], from[1], from[2])));
+  }
+
+  /** The index in all of a chunk's cells (0 if it is empty), or undefined if they differ. */
+  uniformChunk(cx: number, cy: number, cz: number): number | undefined {
+    checkChunk(cx, cy, cz);
+    return this.cells.chunks.uniformMaterial(this.cells.map.get(cx, cy, cz));
+  }
+
+  /** The coordinates of the chunks that are not empty, in no particular order. */
+  chunks(): Vec3[] {
+    const found: Vec3[] = [];
+    this.cells.map.visit((cx, cy, cz) => found.push([cx, cy, cz]));
+    return found;
+  }
+
+  /** Starts recording changes for `endEdit`. Calls may nest; an outer edit includes the inner ones. */
+  beginEdit(): void {
+    this.#journals.push(new Journal(this.cells, this.palette));
+  }
+
+  /** Returns the changes since the matching `beginEdit`, to undo and redo. */
+  endEdit(): VoxelEdit {
+    const journal = this.#journals.pop();
+    if (!journal) throw new IsolithError('endEdit needs a beginEdit before it.');
+    return journal.finish();
+  }
+
+  /**
+   * Calls `listener` after each change, with the coordinates of the chunk, or with none for a material. Returns a
+   * function that stops the calls.
+   */
+  onChange(listener: (chunk?: Vec3) => void): () => void {
+    const onChunk: ChunkWatcher = (cx, cy, cz) => listener([cx, cy, cz]);
+    const onMaterial = (): void => listener();
+    this.cells.watchers.add(onChunk);
+    this.palette.watchers.add(onMaterial);
+    return () => {
+      this.cells.watchers.delete(onChunk);
+      this.palette.watchers.delete(onMaterial);
+    };
+  }
+
+  /** Empties the world and frees its memory now instead of when it is collected. Its edits can no longer be undone. */
+  dispose(): void {
+    for (const journal of this.#journals.splice(0)) journal.finish().dispose();
+    this.cells.clear();
+  }
+}
