@@ -1,0 +1,153 @@
+// What `render`, `convert` and the farm share: pairing inputs with outputs, skipping what is up to date, and carrying
+// on past a bad file.
+import { dirname, join, resolve } from 'node:path';
+import { type Input, statOf } from './find-inputs.ts';
+import { OptionError } from './option-error.ts';
+import { Claims, checkReplaceable, checkTemplate, outputPath } from './outputs.ts';
+import { type Fingerprints, fingerprintOf, Stamps } from './stamps.ts';
+
+/** How one input fared. */
+export interface FileResult {
+  readonly input: string;
+  /** `skipped` means up to date. `interrupted` outputs hold the picture so far. */
+  readonly status: 'written' | 'skipped' | 'failed' | 'interrupted';
+  readonly outputs: readonly string[];
+  readonly seconds: number;
+  readonly error?: Error;
+}
+
+export interface BatchOptions {
+  /** Also remakes outputs that are up to date. */
+  readonly force?: boolean;
+  /** Stops the batch. Inputs that were not begun get no result. */
+  readonly signal?: AbortSignal;
+  /** Called once the inputs have been found and the outputs checked. */
+  readonly onStart?: (inputCount: number) => void;
+  readonly onResult?: (result: FileResult) => void;
+  readonly onWarning?: (message: string) => void;
+}
+
+/** One input while it is worked on. */
+export interface BatchItem {
+  readonly input: Input;
+  /** The files that went into its outputs, as they were before they were read. */
+  readonly read: Fingerprints;
+  onFileRead(path: string): void;
+  /** Throws if the path is taken or cannot be written. */
+  claim(output: string): void;
+}
+
+export type Outcome = Pick<FileResult, 'status' | 'outputs'>;
+
+export interface Naming {
+  /** A path with placeholders. */
+  readonly template: string;
+  /** Placeholders besides the inputs' own, with a value that each will take. */
+  readonly placeholders?: Readonly<Record<string, string>>;
+}
+
+export const namesFolder = (output: string): boolean => /[\\/]$/.test(output) || !!statOf(output)?.isDirectory();
+
+/** The template that mirrors the inputs' folders under `folder`. */
+export const templateIn = (folder: string, extension: string): string => join(folder, '{dir}', `{name}${extension}`);
+
+export class Batch {
+  readonly inputs: readonly Input[];
+  readonly #claims = new Claims();
+  #stamps: Stamps | undefined;
+
+  private constructor(inputs: readonly Input[], stamps: Stamps | undefined) {
+    this.inputs = inputs;
+    this.#stamps = stamps;
+  }
+
+  /** Throws if the outputs collide with each other or with an input, or if their folders cannot be written. */
+  static async plan(candidates: readonly Input[], { template, placeholders = {} }: Naming): Promise<Batch> {
+    checkTemplate(template, Object.keys(placeholders));
+    if (candidates.length === 0) throw new OptionError('Name at least one input.');
+    // One named file with one named output is always made afresh.
+    const isBatch = candidates.length > 1 || candidates[0].found || template.includes('{name}');
+    const stamps = isBatch ? await Stamps.open(template) : undefined;
+    const inputs = candidates.filter(({ path, found }) => !(found && stamps?.wrote(path)));
+    const batch = new Batch(inputs, stamps);
+    for (const { path } of inputs) batch.#claims.protect(path);
+    for (const input of inputs) batch.claim(outputPath(template, input, placeholders), input.path);
+    return batch;
+  }
+
+  claim(output: string, owner: string): void {
+    this.#claims.claim(output, owner);
+  }
+
+  /** The result of an input whose outputs are up to date. `recipe` stands for the options that shape them. */
+  skipped({ path }: Input, recipe: string): FileResult | undefined {
+    const outputs = this.#stamps?.currentOutputs(path, recipe);
+    return outputs && { input: path, status: 'skipped', outputs, seconds: 0 };
+  }
+
+  /** Works on up to `lanes` inputs at once. The results are in the inputs' order. */
+  async run(
+    recipe: string,
+    lanes: number,
+    options: BatchOptions,
+    work: (item: BatchItem) => Promise<Outcome>,
+  ): Promise<FileResult[]> {
+    options.onStart?.(this.inputs.length);
+    const results: FileResult[] = [];
+    const queue = this.inputs.entries();
+    const lane = async (): Promise<void> => {
+      for (const [index, input] of queue) {
+        if (options.signal?.aborted) return;
+        const result =
+          (!options.force && this.skipped(input, recipe)) || (await this.#attempt(input, recipe, options, work));
+        if (result.status === 'interrupted' && result.outputs.length === 0) return;
+        results[index] = result;
+        options.onResult?.(result);
+      }
+    };
+    await Promise.all(Array.from({ length: lanes }, lane));
+    return results.filter(Boolean);
+  }
+
+  item(input: Input): BatchItem {
+    const read: Fingerprints = {};
+    const isFolder = statOf(input.path)?.isDirectory();
+    return {
+      input,
+      read,
+      onFileRead: (path) => {
+        this.#claims.protect(path);
+        // A folder's fingerprint changes when a file is added to it, such as a new region of a world.
+        for (const file of isFolder ? [path, dirname(path)] : [path]) read[resolve(file)] ??= fingerprintOf(file);
+      },
+      claim: (output) => {
+        checkReplaceable(output);
+        this.claim(output, input.path);
+      },
+    };
+  }
+
+  async #attempt(
+    input: Input,
+    recipe: string,
+    options: BatchOptions,
+    work: (item: BatchItem) => Promise<Outcome>,
+  ): Promise<FileResult> {
+    const start = performance.now();
+    const item = this.item(input);
+    const outcome = await work(item).catch((error: Error) =>
+      options.signal?.aborted && error === options.signal.reason
+        ? ({ status: 'interrupted', outputs: [] } as const)
+        : ({ status: 'failed', outputs: [], error } as const),
+    );
+    try {
+      if (outcome.status === 'written') this.#stamps?.record(input.path, recipe, item.read, outcome.outputs);
+    } catch (error) {
+      this.#stamps = undefined;
+      options.onWarning?.(
+        `The next run cannot skip these outputs, as the cache is unusable: ${(error as Error).message}`,
+      );
+    }
+    return { input: input.path, ...outcome, seconds: (performance.now() - start) / 1000 };
+  }
+}

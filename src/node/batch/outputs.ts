@@ -1,0 +1,92 @@
+// Naming outputs, and making sure before any work that they can be written and harm nothing.
+import { randomUUID } from 'node:crypto';
+import { realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, normalize, parse, resolve } from 'node:path';
+import { IsolithError } from '../../base/errors.ts';
+import { fileError } from '../files.ts';
+import { type Input, statOf } from './find-inputs.ts';
+import { OptionError } from './option-error.ts';
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+const IGNORES_CASE = process.platform === 'darwin' || process.platform === 'win32';
+
+/** Refuses a template with a placeholder that is neither an input's nor one of `extra`. */
+export function checkTemplate(template: string, extra: readonly string[] = []): void {
+  const known = ['name', 'dir', 'ext', ...extra];
+  const unknown = [...template.matchAll(PLACEHOLDER)].find(([, key]) => !known.includes(key));
+  if (unknown) {
+    throw new OptionError(
+      `The output has ${unknown[0]}, but only ${known.map((key) => `{${key}}`).join(', ')} can be filled in.`,
+    );
+  }
+}
+
+/** Fills in a template's placeholders, in one pass so that braces in a file's name stay text. */
+export function outputPath(template: string, input: Input, extra: Readonly<Record<string, string>> = {}): string {
+  const { name, ext, base } = parse(resolve(input.path));
+  const isFolder = statOf(input.path)?.isDirectory();
+  const values: Record<string, string> = {
+    name: isFolder ? base : name,
+    ext: isFolder ? '' : ext.slice(1),
+    dir: input.folder,
+    ...extra,
+  };
+  return normalize(template.replace(PLACEHOLDER, (whole, key: string) => values[key] ?? whole));
+}
+
+/** Equal for all spellings of one file, whether or not it exists yet. */
+function identityOf(path: string): string {
+  const real = (absolute: string): string =>
+    statOf(absolute) || dirname(absolute) === absolute
+      ? realpathSync.native(absolute)
+      : join(real(dirname(absolute)), basename(absolute));
+  const identity = real(resolve(path));
+  return IGNORES_CASE ? identity.normalize().toLowerCase() : identity;
+}
+
+/** Who may write each path, so that no input is overwritten and no two inputs share an output. */
+export class Claims {
+  readonly #read = new Set<string>();
+  readonly #writers = new Map<string, string>();
+  readonly #probed = new Set<string>();
+
+  protect(path: string): void {
+    this.#read.add(identityOf(path));
+  }
+
+  /** Reserves an output for an input. Claiming again is harmless, and notices files protected since. */
+  claim(output: string, input: string): void {
+    const identity = identityOf(output);
+    if (this.#read.has(identity))
+      throw new OptionError(`The output ${output} would overwrite an input. Choose another name.`);
+    const writer = this.#writers.get(identity) ?? input;
+    if (writer !== input) {
+      throw new OptionError(
+        `Both ${writer} and ${input} would be written to ${output}. Tell them apart with {name}, {dir} or {ext} in the output.`,
+      );
+    }
+    this.#writers.set(identity, input);
+    this.#probe(output);
+  }
+
+  /** Only a real write shows whether a folder takes files: permissions do not tell of read-only or full disks. */
+  #probe(output: string): void {
+    let folder = dirname(resolve(output));
+    while (!statOf(folder) && dirname(folder) !== folder) folder = dirname(folder);
+    if (this.#probed.has(folder)) return;
+    const probe = join(folder, `.${randomUUID()}`);
+    try {
+      writeFileSync(probe, '.', { flag: 'wx' });
+    } catch (error) {
+      throw fileError(error, 'write', output);
+    } finally {
+      if (statOf(probe)) rmSync(probe);
+    }
+    this.#probed.add(folder);
+  }
+}
+
+export function checkReplaceable(output: string): void {
+  if (statOf(output)?.isFile() === false)
+    throw new IsolithError(`Cannot write ${output}: it exists and is not a file.`);
+}

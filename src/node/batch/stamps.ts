@@ -1,0 +1,80 @@
+// What each output of a batch was made from, so that the next run can skip it. The record is a file of JSON lines in
+// the user's cache, not among the outputs. Losing it only costs the work of making them again.
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { cachePath } from '../cache.ts';
+import { writeFileAtomically } from '../files.ts';
+import { hashOf } from '../hash.ts';
+import { statOf } from './find-inputs.ts';
+
+/** For each absolute path, something that changes whenever the file does. */
+export type Fingerprints = Record<string, string>;
+
+interface Stamp {
+  readonly input: string;
+  readonly options: string;
+  readonly read: Fingerprints;
+  readonly written: Fingerprints;
+}
+
+/** The change time gives away a file that was replaced by one with the same size and modification time. */
+export function fingerprintOf(path: string): string {
+  const facts = statOf(path);
+  return facts ? `${facts.size} ${facts.mtimeMs} ${facts.ctimeMs}` : 'missing';
+}
+
+const unchanged = (files: Fingerprints): boolean =>
+  Object.entries(files).every(([path, fingerprint]) => fingerprintOf(path) === fingerprint);
+
+function parseLine(line: string): Stamp[] {
+  try {
+    return [JSON.parse(line)];
+  } catch {
+    // A kill can cut a line short.
+    return [];
+  }
+}
+
+export class Stamps {
+  readonly #path: string;
+  readonly #byInput: Map<string, Stamp>;
+  readonly #written: Map<string, string>;
+
+  private constructor(path: string, stamps: Stamp[]) {
+    this.#path = path;
+    this.#byInput = new Map(stamps.map((stamp) => [stamp.input, stamp]));
+    this.#written = new Map(stamps.flatMap((stamp) => Object.entries(stamp.written)));
+  }
+
+  /** The record of the batches that wrote to this template. */
+  static async open(template: string): Promise<Stamps> {
+    const path = cachePath('stamps', `${hashOf(resolve(template))}.jsonl`);
+    const lines = (await readFile(path, 'utf8').catch(() => '')).split('\n');
+    const stamps = new Stamps(path, lines.flatMap(parseLine));
+    if (lines.length > 2 * stamps.#byInput.size + 100) {
+      const latest = [...stamps.#byInput.values()].map((stamp) => JSON.stringify(stamp));
+      await writeFileAtomically(path, latest.join('\n')).catch(() => undefined);
+    }
+    return stamps;
+  }
+
+  /** Whether a file is an untouched output of an earlier run. */
+  wrote(path: string): boolean {
+    return this.#written.get(resolve(path)) === fingerprintOf(path);
+  }
+
+  /** The outputs of an input, if they, the options and all that was read are as they were. */
+  currentOutputs(input: string, options: string): string[] | undefined {
+    const stamp = this.#byInput.get(resolve(input));
+    const isCurrent = stamp?.options === options && unchanged(stamp.read) && unchanged(stamp.written);
+    return isCurrent ? Object.keys(stamp.written) : undefined;
+  }
+
+  record(input: string, options: string, read: Fingerprints, outputs: readonly string[]): void {
+    const written = Object.fromEntries(outputs.map((path) => [resolve(path), fingerprintOf(path)]));
+    const stamp: Stamp = { input: resolve(input), options, read, written };
+    mkdirSync(dirname(this.#path), { recursive: true });
+    appendFileSync(this.#path, `\n${JSON.stringify(stamp)}`);
+  }
+}
