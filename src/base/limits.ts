@@ -10,6 +10,20 @@ export const LIMITS = {
   sceneTextBytes: 400_000_000,
   /** Bytes that one compressed file or archive entry may expand to. */
   expandedBytes: 2_000_000_000,
+  /** Bytes that all of a zip archive's entries may expand to. */
+  archiveBytes: 100_000_000_000,
+  /** 16³ chunks that one voxel file, heightmap or Minecraft world may cover. */
+  fileChunks: 16_000_000,
+  /** Models that a `.vox` file places, counting every instance. */
+  voxInstances: 1_000_000,
+  /** Voxels that a `.vox` file places or holds, counting every instance. */
+  voxVoxels: 2_000_000_000,
+  /** Nodes inside nodes of a `.vox` file. A group takes two. */
+  voxNesting: 256,
+  /** Bytes that one Minecraft chunk may expand to. */
+  minecraftChunkBytes: 64_000_000,
+  /** Lists and compounds in one NBT file. A structure takes two for each block. */
+  nbtTags: 8_000_000,
   /** Cells along x or z of a terrain that is generated whole. */
   terrainSide: 8192,
   /** Cells along y of a terrain. */

@@ -1,6 +1,10 @@
 import type { Format } from './format.ts';
+import { minecraftFormats } from './minecraft/format.ts';
+import { vox } from './vox/format.ts';
 
 /** Every format. Where several recognise a file and none has its extension, the first reads it. */
 export const FORMATS: readonly Format[] = [
   // One a line.
+  vox,
+  ...minecraftFormats,
 ];

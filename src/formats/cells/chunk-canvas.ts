@@ -1,0 +1,111 @@
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { type SceneDocument, voxelDocument } from '../../scene/document.ts';
+import { VoxelWorld } from '../../voxel/world.ts';
+import type { ReadRequest } from '../format.ts';
+
+/** 128 MiB of cells. */
+const MAX_OPEN_CHUNKS = 16_384;
+
+/** The most chunks that a box of this size can touch. */
+export const chunksAround = (size: Vec3): number => size.reduce((count, side) => count * ((side + 30) >> 4), 1);
+
+export function checkChunkCount(count: number): void {
+  if (count <= LIMITS.fileChunks) return;
+  throw new IsolithError(`The file covers more than the limit of ${LIMITS.fileChunks.toLocaleString('en')} chunks.`);
+}
+
+/** Whether any of the cells from `start` up to `start + length` along an axis survives a crop. */
+export const meetsCrop = (crop: Bounds | undefined, axis: number, start: number, length: number): boolean =>
+  !crop || (start < crop.max[axis] && start + length > crop.min[axis]);
+
+/** Gathers scattered cells into whole chunks on their way to a world, and keeps out chunks that a crop would remove. */
+export class ChunkCanvas {
+  readonly world = new VoxelWorld();
+  readonly #crop?: Bounds;
+  readonly #open = new Map<string, { x: number; y: number; z: number; cells: Uint16Array }>();
+  readonly #spare: Uint16Array[] = [];
+  readonly #discarded = new Uint16Array(4096);
+
+  private constructor(crop?: Bounds) {
+    this.#crop = crop;
+  }
+
+  /** The scene of what `paint` paints. A failure leaves no partial world behind. */
+  static async read(request: ReadRequest, paint: (canvas: ChunkCanvas) => unknown): Promise<SceneDocument> {
+    const canvas = new ChunkCanvas(request.options.crop);
+    try {
+      await paint(canvas);
+      canvas.flush();
+    } catch (error) {
+      canvas.world.dispose();
+      throw error;
+    }
+    if (canvas.world.count === 0) {
+      request.warn(`There are no voxels ${request.options.crop ? 'inside the crop' : 'to show'}: the scene is empty.`);
+    }
+    return voxelDocument(canvas.world);
+  }
+
+  keeps(x: number, y: number, z: number): boolean {
+    const crop = this.#crop;
+    return meetsCrop(crop, 0, 16 * x, 16) && meetsCrop(crop, 1, 16 * y, 16) && meetsCrop(crop, 2, 16 * z, 16);
+  }
+
+  /** A chunk's cells, to change in place until the next `settle` or `flush`. */
+  open(x: number, y: number, z: number): Uint16Array {
+    if (!this.keeps(x, y, z)) return this.#discarded;
+    const key = `${x} ${y} ${z}`;
+    let chunk = this.#open.get(key);
+    if (!chunk) {
+      chunk = { x, y, z, cells: this.world.readChunk(x, y, z, this.#spare.pop()) };
+      this.#open.set(key, chunk);
+    }
+    return chunk.cells;
+  }
+
+  /** Flushes if many chunks are open. */
+  settle(): void {
+    if (this.#open.size >= MAX_OPEN_CHUNKS) this.flush();
+  }
+
+  flush(): void {
+    for (const { x, y, z, cells } of this.#open.values()) {
+      this.world.writeChunk(x, y, z, cells);
+      this.#spare.push(cells);
+    }
+    this.#open.clear();
+  }
+
+  /** Paints a box from rows along x, which `fillRow` supplies with z changing faster than y. Zero paints nothing. */
+  paintRows(
+    corner: Vec3,
+    [width, height, depth]: Vec3,
+    fillRow: (row: Uint16Array, y: number, z: number) => void,
+  ): void {
+    if (width * height * depth === 0) return;
+    const row = new Uint16Array(width);
+    for (let y = 0; y < height; y++) {
+      for (let z = 0; z < depth; z++) {
+        fillRow(row, y, z);
+        this.paintRow(corner[0], corner[1] + y, corner[2] + z, row);
+      }
+      if (((corner[1] + y) & 15) === 15) this.flush();
+    }
+  }
+
+  /** Paints cells along x from (x, y, z). Zero paints nothing. */
+  paintRow(x: number, y: number, z: number, row: ArrayLike<number>): void {
+    const rowStart = 16 * ((z & 15) + 16 * (y & 15));
+    let cells: Uint16Array | undefined;
+    for (let index = 0; index < row.length; index++, x++) {
+      if ((x & 15) === 0) cells = undefined;
+      if (row[index] === 0) continue;
+      cells ??= this.open(Math.floor(x / 16), Math.floor(y / 16), Math.floor(z / 16));
+      cells[rowStart + (x & 15)] = row[index];
+    }
+    this.settle();
+  }
+}

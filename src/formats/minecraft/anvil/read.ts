@@ -1,0 +1,71 @@
+import { IsolithError } from '../../../base/errors.ts';
+import type { SceneDocument } from '../../../scene/document.ts';
+import { type ChunkCanvas, checkChunkCount } from '../../cells/chunk-canvas.ts';
+import type { Files, Reader, ReadRequest } from '../../format.ts';
+import { zipFiles } from '../../zip.ts';
+import type { StateTable } from '../block-state.ts';
+import { readBlocks } from '../read-blocks.ts';
+import { batchesOf, type RegionSource } from './batches.ts';
+import { type DecodedBatch, MIXED } from './decode.task.ts';
+import { decodeAll } from './decoder.ts';
+import { regionPaths } from './layout.ts';
+import { SECTION_CELLS } from './sections.ts';
+
+const FAULTS_LISTED = 10;
+
+/** Stores a batch's sections, and returns how many the crop kept. */
+function storeBatch({ states, sections, cells }: DecodedBatch, canvas: ChunkCanvas, table: StateTable): number {
+  const numbers = Uint16Array.from(states, (state) => table.numberOf(state));
+  const renumbered = new Uint16Array(SECTION_CELLS);
+  let kept = 0;
+  for (let at = 0, start = 0; at < sections.length; at += 4) {
+    const [x, y, z, fill] = sections.subarray(at, at + 4);
+    if (canvas.keeps(x, y, z)) {
+      kept++;
+      if (fill === MIXED) {
+        for (let cell = 0; cell < SECTION_CELLS; cell++) renumbered[cell] = numbers[cells[start + cell]];
+        canvas.world.writeChunk(x, y, z, renumbered);
+      } else canvas.world.fillChunk(x, y, z, numbers[fill]);
+    }
+    if (fill === MIXED) start += SECTION_CELLS;
+  }
+  return kept;
+}
+
+function readRegions(request: ReadRequest, files: Files, regions: readonly RegionSource[]): Promise<SceneDocument> {
+  const faults: string[] = [];
+  const onFault = (part: string, reason: string): void => void faults.push(`${part}: ${reason}`);
+
+  async function* batches() {
+    for (const [done, region] of regions.entries()) {
+      yield* batchesOf(region, files, request.options.crop, onFault);
+      request.progress((done + 1) / regions.length);
+    }
+  }
+
+  return readBlocks(request, async (canvas, table) => {
+    let sectionCount = 0;
+    for await (const batch of decodeAll(batches())) {
+      request.signal?.throwIfAborted();
+      sectionCount += storeBatch(batch, canvas, table);
+      checkChunkCount(sectionCount);
+      for (const { x, z, reason } of batch.faults) onFault(`chunk ${x}, ${z}`, reason);
+    }
+    if (faults.length > 0 && sectionCount === 0) throw new IsolithError(`No blocks could be read. See ${faults[0]}`);
+    for (const fault of faults.slice(0, FAULTS_LISTED)) request.warn(`Left out ${fault}`);
+    if (faults.length > FAULTS_LISTED) request.warn(`Left out ${faults.length - FAULTS_LISTED} more damaged parts.`);
+  });
+}
+
+export const readRegion: Reader = (request) =>
+  readRegions(request, request.files, [{ path: request.name, read: async () => request.bytes }]);
+
+export const readWorld: Reader = async (request) => {
+  const files = request.isFolder ? request.files : zipFiles(request.bytes);
+  const paths = await regionPaths(files, request.options.dimension);
+  return readRegions(
+    request,
+    files,
+    paths.map((path) => ({ path, read: () => files.read(path) })),
+  );
+};

@@ -1,0 +1,75 @@
+// The blocks of one chunk, in each layout that the game has had since Anvil began.
+import { IsolithError } from '../../../base/errors.ts';
+import type { StateTable } from '../block-state.ts';
+import { LegacyNumbers, nibbleAt } from '../legacy/states.ts';
+import { PackedIndices } from '../nbt/packed-indices.ts';
+import { type Compound, expectTag, ifPresent, required } from '../nbt/tags.ts';
+
+/** A section has the size and the order of one of our chunks. */
+export const SECTION_CELLS = 4096;
+
+const LEAST_BITS = 4;
+/** A section's height is stored in a signed byte. */
+const MAX_SECTIONS = 256;
+/** The last two are Minecraft 1.13's. */
+const FINISHED = /^(minecraft:)?(full|fullchunk|postprocessed)$/;
+/** A chunk from before 1.18 that was finished has this as its goal while it waits for the new depths. */
+const FINISHED_BEFORE_UPGRADE = /^(minecraft:)?(heightmaps|spawn|full)$/;
+
+function isFinished(level: Compound): boolean {
+  const status = ifPresent(level, 'Status', 'string');
+  if (status === undefined || FINISHED.test(status)) return true;
+  const upgrade = ifPresent(level, 'below_zero_retrogen', 'compound');
+  return upgrade !== undefined && FINISHED_BEFORE_UPGRADE.test(required(upgrade, 'target_status', 'string'));
+}
+
+/** A section's state numbers: one for all of its cells, or a way to unpack them. */
+export type SectionBlocks = number | ((cells: Uint16Array) => void);
+
+export class SectionReader {
+  readonly #table: StateTable;
+  readonly #legacy: LegacyNumbers;
+
+  constructor(table: StateTable) {
+    this.#table = table;
+    this.#legacy = new LegacyNumbers(table);
+  }
+
+  /** The sections that hold blocks. An unfinished chunk has none, as in the game. */
+  sectionsOf(level: Compound): { y: number; blocks: SectionBlocks }[] {
+    if (level.Blocks) throw new IsolithError('It is in the McRegion format, from before Minecraft 1.2.');
+    if (!isFinished(level)) return [];
+    const tags = ifPresent(level, level.sections ? 'sections' : 'Sections', 'list') ?? [];
+    if (tags.length > MAX_SECTIONS) throw new IsolithError(`It has ${tags.length} sections.`);
+    return tags.flatMap((tag) => {
+      const section = expectTag(tag, 'compound', 'sections');
+      const blocks = section.Blocks ? this.#numberedBlocks(section) : this.#palettedBlocks(section);
+      return blocks === 0 ? [] : { y: (required(section, 'Y', 'number') << 24) >> 24, blocks };
+    });
+  }
+
+  #palettedBlocks(section: Compound): SectionBlocks {
+    const states = ifPresent(section, 'block_states', 'compound');
+    const tags = states ? required(states, 'palette', 'list') : ifPresent(section, 'Palette', 'list');
+    // The sections just above and below the world hold only light.
+    if (!tags) return 0;
+    const palette = this.#table.numbersOf(tags);
+    if (palette.length === 1) return palette[0];
+    const longs = states ? required(states, 'data', 'longs') : required(section, 'BlockStates', 'longs');
+    return (cells) => new PackedIndices(longs, SECTION_CELLS, palette, LEAST_BITS).read(cells);
+  }
+
+  /** Before 1.13. */
+  #numberedBlocks(section: Compound): SectionBlocks {
+    const [ids, data] = [required(section, 'Blocks', 'bytes'), required(section, 'Data', 'bytes')];
+    const high = ifPresent(section, 'Add', 'bytes');
+    if (ids.length !== SECTION_CELLS || data.length !== SECTION_CELLS / 2) {
+      throw new IsolithError('A section has the wrong number of blocks.');
+    }
+    return (cells) => {
+      for (let cell = 0; cell < SECTION_CELLS; cell++) {
+        cells[cell] = this.#legacy.of(ids[cell] | (high ? nibbleAt(high, cell) << 8 : 0), nibbleAt(data, cell));
+      }
+    };
+  }
+}

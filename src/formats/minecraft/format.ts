@@ -1,0 +1,31 @@
+import type { Format } from '../format.ts';
+import { isNbt, isRegion, isZippedWorld, REGION_NAME } from './signatures.ts';
+
+/** The four look alike until they are expanded, so they share a reader, which goes by the tags. */
+const nbtFormat = (name: string, extension: string): Format => ({
+  name,
+  extensions: [extension],
+  recognise: isNbt,
+  reader: async () => (await import('./schematics/read.ts')).readSchematic,
+});
+
+export const minecraftFormats: readonly Format[] = [
+  nbtFormat('Minecraft NBT', '.nbt'),
+  nbtFormat('Sponge schematic', '.schem'),
+  nbtFormat('Litematica', '.litematic'),
+  nbtFormat('MCEdit schematic', '.schematic'),
+  {
+    name: 'Minecraft region',
+    extensions: ['.mca'],
+    recognise: isRegion,
+    reader: async () => (await import('./anvil/read.ts')).readRegion,
+  },
+  {
+    name: 'Minecraft world',
+    extensions: ['.zip'],
+    recognise: isZippedWorld,
+    recogniseFolder: (names) =>
+      names.some((name) => /^(level\.dat|region\/|DIM-?1\/|dimensions\/)$/.test(name) || REGION_NAME.test(name)),
+    reader: async () => (await import('./anvil/read.ts')).readWorld,
+  },
+];

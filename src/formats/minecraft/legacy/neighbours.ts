@@ -1,0 +1,87 @@
+// Before 1.13 the game stored too little to draw some blocks, and worked out the rest from their neighbours.
+import type { VoxelWorld } from '../../../voxel/world.ts';
+import { type BlockState, formatState, parseState, type StateTable } from '../block-state.ts';
+import { SIDES } from '../looks/boxes.ts';
+import { boxesOf } from '../looks/shape-rules.ts';
+
+type Neighbour = (way: string) => BlockState;
+type Completion = (block: BlockState, neighbour: Neighbour) => string;
+
+const STEPS: Record<string, number[]> = {
+  north: [0, 0, -1],
+  east: [1, 0, 0],
+  south: [0, 0, 1],
+  west: [-1, 0, 0],
+  up: [0, 1, 0],
+  down: [0, -1, 0],
+};
+const NOT_SOLID = /^(air|water|lava|barrier)$|_leaves$/;
+
+const turn = (side: string, quarters: number): string => SIDES[(SIDES.indexOf(side) + quarters) & 3];
+
+/** Reaches out to solid blocks and to its own `kin`. `values` are the property's when apart and when joined. */
+const joining =
+  (kin: RegExp, values: [string, string]): Completion =>
+  ({ id }, neighbour) => {
+    const joins = ({ name, properties }: BlockState): boolean =>
+      kin.test(name) || !(NOT_SOLID.test(name) || boxesOf(name, properties));
+    return formatState(id, Object.fromEntries(SIDES.map((side) => [side, values[Number(joins(neighbour(side)))]])));
+  };
+
+const cornering: Completion = ({ id, properties }, neighbour) => {
+  const { facing = 'north', half } = properties;
+  const bendAt = (side: string): string | undefined => {
+    const other = neighbour(side);
+    if (!other.name.endsWith('_stairs') || other.properties.half !== half) return undefined;
+    return { [turn(facing, -1)]: 'left', [turn(facing, 1)]: 'right' }[other.properties.facing ?? ''];
+  };
+  const [outer, inner] = [bendAt(turn(facing, 0)), bendAt(turn(facing, 2))];
+  return formatState(id, { ...properties, shape: outer ? `outer_${outer}` : inner ? `inner_${inner}` : 'straight' });
+};
+
+/** A door's lower half knows its facing, and its upper half its hinge. */
+const pairing: Completion = ({ id, properties }, neighbour) => {
+  const other = neighbour(properties.half === 'upper' ? 'down' : 'up');
+  return formatState(id, { ...(other.id === id && other.properties), ...properties });
+};
+
+/** Only a tall plant's lower half knows what it is. */
+const growing: Completion = (_, neighbour) => {
+  const below = neighbour('down');
+  return formatState(below.properties.half === 'lower' ? below.id : 'minecraft:tall_grass', { half: 'upper' });
+};
+
+/** Each applies to a state whose text matches. Newer files store all properties, and match none. */
+const COMPLETIONS: [RegExp, Completion][] = [
+  [/_fence$/, joining(/_fence(_gate)?$/, ['false', 'true'])],
+  [/_(pane|bars)$/, joining(/_(pane|bars)$/, ['false', 'true'])],
+  [/_wall$/, joining(/_(wall|fence_gate)$/, ['none', 'low'])],
+  [/_stairs\[facing=\w+,half=\w+\]$/, cornering],
+  [/_door\[(half=upper,hinge=\w+|facing=\w+,half=lower,open=\w+)\]$/, pairing],
+  [/^minecraft:double_plant$/, growing],
+];
+
+/** Adds what is missing to the states of fences, panes, walls, stairs, doors and tall plants. */
+export function completeStates(world: VoxelWorld, table: StateTable): void {
+  const completions = table.states.map((state) => COMPLETIONS.find(([pattern]) => pattern.test(state))?.[1]);
+  if (!completions.some(Boolean)) return;
+  const parsed: BlockState[] = [];
+  const stateOf = (number: number): BlockState => {
+    parsed[number] ??= parseState(table.states[number]);
+    return parsed[number];
+  };
+  const cells = new Uint16Array(4096);
+  for (const [chunkX, chunkY, chunkZ] of [...world.chunks()]) {
+    world.readChunk(chunkX, chunkY, chunkZ, cells);
+    let isChanged = false;
+    for (let cell = 0; cell < cells.length; cell++) {
+      const complete = completions[cells[cell]];
+      if (!complete) continue;
+      const [x, y, z] = [16 * chunkX + (cell & 15), 16 * chunkY + (cell >> 8), 16 * chunkZ + ((cell >> 4) & 15)];
+      const neighbour: Neighbour = (way) => stateOf(world.get(x + STEPS[way][0], y + STEPS[way][1], z + STEPS[way][2]));
+      cells[cell] = table.numberOf(complete(stateOf(cells[cell]), neighbour));
+      isChanged = true;
+    }
+    if (isChanged) world.writeChunk(chunkX, chunkY, chunkZ, cells);
+  }
+}

@@ -1,0 +1,32 @@
+import { perAxis, type Vec3 } from '../../../math/vector.ts';
+import { type ChunkCanvas, checkChunkCount, chunksAround } from '../../cells/chunk-canvas.ts';
+import type { StateTable } from '../block-state.ts';
+import { PackedIndices } from '../nbt/packed-indices.ts';
+import { type Compound, required } from '../nbt/tags.ts';
+import { volumeOf } from './box.ts';
+
+const LEAST_BITS = 2;
+
+function vectorAt(region: Compound, name: string): Vec3 {
+  const vector = required(region, name, 'compound');
+  return perAxis((axis) => required(vector, 'xyz'[axis], 'number'));
+}
+
+/** Paints Litematica's regions in turn. One's air leaves the others' blocks alone. */
+export function paintLitematic(root: Compound, canvas: ChunkCanvas, table: StateTable): void {
+  const regions = required(root, 'Regions', 'compound');
+  let chunkCount = 0;
+  for (const name in regions) {
+    const region = required(regions, name, 'compound');
+    const [position, reach] = [vectorAt(region, 'Position'), vectorAt(region, 'Size')];
+    // A region reaches either way from its position, which is always one of its cells.
+    const corner = perAxis((axis) => position[axis] + Math.min(reach[axis] + 1, 0));
+    const size = perAxis((axis) => Math.abs(reach[axis]));
+    if (volumeOf(size) === 0) continue;
+    const palette = table.numbersOf(required(region, 'BlockStatePalette', 'list'));
+    const indices = new PackedIndices(required(region, 'BlockStates', 'longs'), volumeOf(size), palette, LEAST_BITS);
+    chunkCount += chunksAround(size);
+    checkChunkCount(chunkCount);
+    canvas.paintRows(corner, size, (row) => indices.read(row));
+  }
+}

@@ -1,0 +1,9 @@
+import { type Format, hasSignature } from '../format.ts';
+import { isSlab6 } from './is-slab6.ts';
+
+export const vox: Format = {
+  name: 'MagicaVoxel',
+  extensions: ['.vox'],
+  recognise: (bytes) => hasSignature(bytes, 'VOX ') || isSlab6(bytes),
+  reader: async () => (await import('./read.ts')).readVox,
+};

@@ -1,0 +1,83 @@
+// MagicaVoxel's materials to ours, and back. It leaves out a key whose value is zero, and older versions keep each
+// type's main slider in `_weight`.
+import { MATERIAL_DEFAULTS, type Material } from '../../material/material.ts';
+import { hexOf } from '../../math/color.ts';
+import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
+import type { Attributes, VoxFile } from './file.ts';
+
+/** Radiance is `_emit` × EMISSION_SCALE × FLUX_BASE ^ `_flux`. MagicaVoxel does not publish its own curve. */
+const EMISSION_SCALE = 2;
+const FLUX_BASE = 4;
+const MAX_FLUX = 4;
+/** A cloud is drawn as a solid that lets this much through at no density, and nothing from OPAQUE_DENSITY on. */
+const CLOUD_TRANSMISSION = 0.9;
+const OPAQUE_DENSITY = 0.1;
+
+const RAMP = [14, 13, 11, 10, 8, 7, 5, 4, 2, 1];
+const CUBE_COLORS = 215;
+
+/** The default palette is a 6 × 6 × 6 colour cube without black, then ramps of red, green, blue and grey. */
+function defaultColor(entry: number): Vec3 {
+  if (entry < CUBE_COLORS) return perAxis((axis) => 1 - (Math.floor(entry / 6 ** (2 - axis)) % 6) / 5);
+  const ramp = Math.floor((entry - CUBE_COLORS) / RAMP.length);
+  return perAxis((axis) => (ramp === axis || ramp === 3 ? RAMP[(entry - CUBE_COLORS) % RAMP.length] / 15 : 0));
+}
+
+function finishOf(attributes: Attributes): Material {
+  const value = (keys: string[], max = 1): number =>
+    clamp(keys.map((key) => Number(attributes[key])).find(Number.isFinite) ?? 0, 0, max);
+  const roughness = value(['_rough']);
+  const metal = { roughness, metalness: attributes._plastic === '1' ? 0 : value(['_metal', '_weight']) };
+  const glass = {
+    roughness,
+    transmission: value(['_trans', '_alpha', '_weight']),
+    ior: attributes._ri ? Math.max(value(['_ri'], 4), 1) : 1 + value(['_ior'], 3),
+    absorption: value(['_att']),
+  };
+  const matt = { roughness: 1, specular: 0 };
+  switch (attributes._type) {
+    case '_metal':
+      return metal;
+    case '_plastic':
+      return { roughness };
+    case '_glass':
+      return glass;
+    case '_blend':
+      return { ...glass, ...metal };
+    case '_emit':
+      return { ...matt, emission: value(['_emit', '_weight']) * EMISSION_SCALE * FLUX_BASE ** value(['_flux'], 5) };
+    case '_media':
+      return {
+        ...matt,
+        ior: 1,
+        transmission: CLOUD_TRANSMISSION * (1 - value(['_d'], OPAQUE_DENSITY) / OPAQUE_DENSITY),
+      };
+    default:
+      return matt;
+  }
+}
+
+export function materialOf({ palette, materials }: VoxFile, index: number): Material {
+  const color = palette ? perAxis((axis) => palette[4 * (index - 1) + axis] / 255) : defaultColor(index - 1);
+  return { color: hexOf(color), ...finishOf(materials.get(index) ?? {}) };
+}
+
+/** The keys of the `MATL` chunk that comes closest to a material. */
+export function attributesOf(material: Material): Record<string, string | number> {
+  const { roughness, metalness, specular, transmission, ior, absorption, emission } = {
+    ...MATERIAL_DEFAULTS,
+    ...material,
+  };
+  if (emission > 0) {
+    const strength = emission / EMISSION_SCALE;
+    const flux = clamp(Math.ceil(Math.log(strength) / Math.log(FLUX_BASE)), 0, MAX_FLUX);
+    return { _type: '_emit', _emit: Math.min(strength / FLUX_BASE ** flux, 1), _flux: flux };
+  }
+  const surface = { _rough: roughness, _metal: metalness, _ior: ior - 1, _ri: ior };
+  if (transmission > 0) {
+    const _type = metalness > 0 ? '_blend' : '_glass';
+    return { _type, ...surface, _trans: transmission, _alpha: transmission, _att: Math.min(absorption, 1) };
+  }
+  const isGlossy = specular > 0 && roughness < MATERIAL_DEFAULTS.roughness;
+  return metalness > 0 || isGlossy ? { _type: '_metal', ...surface } : { _type: '_diffuse' };
+}

@@ -1,0 +1,82 @@
+import { IsolithError } from '../../base/errors.ts';
+import { inflate } from '../../base/inflate.ts';
+import type { ChunkCanvas } from '../cells/chunk-canvas.ts';
+import { MODEL_SIDE, type Model } from './file.ts';
+import type { Instance } from './scene-graph.ts';
+
+/** A model touches at most this many chunks along an axis. */
+const SPAN = MODEL_SIDE / 16 + 1;
+const CELL_STRIDES = [1, 256, 16];
+const CHUNK_STRIDES = [1, SPAN, SPAN * SPAN];
+
+/** The model's voxels as x, y, z and colour index. */
+export async function voxelListOf({ size: [width, depth, height], encoding, bytes }: Model): Promise<Uint8Array> {
+  if (encoding === 'list') return bytes;
+  const grid = await inflate(bytes, 'deflate', width * depth * height);
+  if (grid.length !== width * depth * height) throw new IsolithError('A compressed model does not match its size.');
+  const list = new DataView(new ArrayBuffer(4 * grid.length));
+  let length = 0;
+  for (let z = 0, cell = 0; z < height; z++) {
+    for (let y = 0; y < depth; y++) {
+      for (let x = 0; x < width; x++, cell++) {
+        if (grid[cell] !== 0) list.setUint32(4 * length++, x | (y << 8) | (z << 16) | (grid[cell] << 24), true);
+      }
+    }
+  }
+  return new Uint8Array(list.buffer, 0, 4 * length);
+}
+
+/**
+ * Paints instances. A pose moves each axis on its own, so a voxel's place is the sum of three table entries: the chunk
+ * among those around the instance in the high bits, and the cell within it in the low twelve.
+ */
+export class InstancePainter {
+  /** Non-zero at each colour index that has been painted. */
+  readonly usedColors = new Uint8Array(256);
+  readonly #canvas: ChunkCanvas;
+  readonly #places = new Int32Array(3 * MODEL_SIDE);
+  readonly #firstChunk = [0, 0, 0];
+  readonly #chunks = new Array<Uint16Array | undefined>(SPAN ** 3).fill(undefined);
+  readonly #openSlots: number[] = [];
+
+  constructor(canvas: ChunkCanvas) {
+    this.#canvas = canvas;
+  }
+
+  paint({ model, worldFromModel: { axes, signs, offset } }: Instance, list: Uint8Array): void {
+    for (let axis = 0; axis < 3; axis++) {
+      const sign = signs[axis];
+      const start = Math.floor(sign * (0.5 - (model.size[axes[axis]] >> 1)) + offset[axis]);
+      this.#firstChunk[axis] = Math.floor(Math.min(start, start + sign * (MODEL_SIDE - 1)) / 16);
+      let cell = start - 16 * this.#firstChunk[axis];
+      for (let entry = MODEL_SIDE * axes[axis], end = entry + MODEL_SIDE; entry < end; entry++, cell += sign) {
+        this.#places[entry] = (((cell >> 4) * CHUNK_STRIDES[axis]) << 12) + (cell & 15) * CELL_STRIDES[axis];
+      }
+    }
+    this.#scatter(new DataView(list.buffer, list.byteOffset, list.length), list.length);
+    for (const slot of this.#openSlots.splice(0)) this.#chunks[slot] = undefined;
+    this.#canvas.settle();
+  }
+
+  #scatter(list: DataView, length: number): void {
+    const places = this.#places;
+    const chunks = this.#chunks;
+    const usedColors = this.usedColors;
+    for (let offset = 0; offset < length; offset += 4) {
+      const voxel = list.getInt32(offset, true);
+      const color = voxel >>> 24;
+      if (color === 0) continue;
+      const place = places[voxel & 255] + places[256 + ((voxel >> 8) & 255)] + places[512 + ((voxel >> 16) & 255)];
+      (chunks[place >> 12] ?? this.#open(place >> 12))[place & 4095] = color;
+      usedColors[color] = 1;
+    }
+  }
+
+  #open(slot: number): Uint16Array {
+    const [x, y, z] = this.#firstChunk.map((first, axis) => first + (Math.floor(slot / CHUNK_STRIDES[axis]) % SPAN));
+    const cells = this.#canvas.open(x, y, z);
+    this.#chunks[slot] = cells;
+    this.#openSlots.push(slot);
+    return cells;
+  }
+}

@@ -1,0 +1,57 @@
+import { type UnzipFileFilter, type Unzipped, unzipSync } from 'fflate';
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import type { Files } from './format.ts';
+
+/** The least that an entry takes in the archive's directory. */
+const ENTRY_BYTES = 46;
+/** Deflate cannot do better than this. */
+const MAX_RATIO = 1032;
+
+function unzip(bytes: Uint8Array, filter: UnzipFileFilter): Unzipped {
+  try {
+    return unzipSync(bytes, { filter });
+  } catch (cause) {
+    if (cause instanceof IsolithError) throw cause;
+    throw new IsolithError(`The zip archive is truncated or damaged (${(cause as Error).message}).`, { cause });
+  }
+}
+
+const pastLimit = (what: string, limit: number): IsolithError =>
+  new IsolithError(`${what} expands past the limit of ${limit.toLocaleString('en')} bytes.`);
+
+/** The contents of a zip archive. An entry is expanded only when it is read. */
+export function zipFiles(bytes: Uint8Array): Files {
+  const entryAt = new Map<string, string>();
+  const folders = new Map<string, Set<string>>();
+  let [count, packedBytes, expandedBytes] = [0, 0, 0];
+  unzip(bytes, ({ name, size, originalSize }) => {
+    packedBytes += size;
+    expandedBytes += originalSize;
+    if (originalSize > LIMITS.expandedBytes) throw pastLimit(name, LIMITS.expandedBytes);
+    if (expandedBytes > LIMITS.archiveBytes) throw pastLimit('The archive', LIMITS.archiveBytes);
+    if (++count * ENTRY_BYTES > bytes.length || packedBytes > bytes.length || originalSize > MAX_RATIO * size) {
+      throw new Error('its directory claims more than it holds');
+    }
+    // Some Windows programs write backslashes.
+    const path = name.replaceAll('\\', '/').replace(/^\.?\//, '');
+    entryAt.set(path, name);
+    let folder = '';
+    for (const child of path.split(/(?<=\/)/, LIMITS.nesting)) {
+      folders.set(folder, (folders.get(folder) ?? new Set()).add(child));
+      folder += child;
+    }
+    return false;
+  });
+  return {
+    async read(path) {
+      const entry = entryAt.get(path);
+      if (entry === undefined) throw new IsolithError(`The archive has no ${path}.`);
+      return unzip(bytes, ({ name }) => name === entry)[entry];
+    },
+    async list(path) {
+      const names = folders.get(path === '.' ? '' : `${path}/`);
+      return names && [...names].sort();
+    },
+  };
+}
