@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { dirname, join } from 'node:path';
 import { program } from 'commander';
-import { requestDawnDevice } from '../src/node/dawn.ts';
+import { openDevice } from '../src/node/device.ts';
 import type { Row } from './suite.ts';
 import { SUITES } from './suites/index.ts';
 
@@ -10,14 +10,14 @@ const options = program
   .name('npm run bench --')
   .argument('[suites...]', `any of ${Object.keys(SUITES).join(', ')} (default: all)`)
   .option('--device <kind>', 'auto, gpu or cpu', 'auto')
+  .option('--threads <count>', 'threads for the CPU device (default: one a core)', Number)
   .option('--only <pattern>', 'run the workloads whose names match this regular expression', '')
   .option('--full', 'use the reference sizes even without a hardware GPU')
   .option('--json <file>', 'where to write the results', 'out/bench.json')
   .parse()
-  .opts<{ device: 'auto' | 'gpu' | 'cpu'; only: string; full?: boolean; json: string }>();
+  .opts<{ device: 'auto' | 'gpu' | 'cpu'; threads?: number; only: string; full?: boolean; json: string }>();
 
-const device = await requestDawnDevice();
-if (!device) throw new Error('No WebGPU adapter.');
+const device = await openDevice({ kind: options.device, threads: options.threads });
 const hardware = `${device.info.name}; ${cpus().length} × ${cpus()[0].model}`;
 const rows: (Row & { suite: string })[] = [];
 const figure = (value: number): string => String(Number(value.toPrecision(3)));

@@ -1,6 +1,7 @@
 import type { Plugin } from 'rolldown';
 import { taskPlugin } from './task-plugin.ts';
+import { wasmPlugin } from './wasm-plugin.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 /** What every bundler that reads `src/` needs: the package build, the tests and Studio. */
-export const sourcePlugins = (): Plugin[] => [wgslPlugin(), taskPlugin(sourcePlugins)];
+export const sourcePlugins = (): Plugin[] => [wgslPlugin(), wasmPlugin(), taskPlugin(sourcePlugins)];

@@ -3,7 +3,7 @@ declare module '*.wgsl' {
   export default source;
 }
 
-/** The `Program` that a module exports by default, compiled to WebAssembly when the package is built. */
+/** The `source` that a module exports, compiled to WebAssembly when the package is built. */
 declare module '*?wasm' {
   const compiled: import('./device/program.ts').CompiledProgram;
   export default compiled;

@@ -1,6 +1,7 @@
 // One WebAssembly memory holds everything that CPU kernels read, so queries and the CPU device share one copy of a
 // world. It is a shared memory on every page, isolated or not, because growing one leaves existing views valid.
 import { IsolithError } from '../base/errors.ts';
+import { RESERVED_BYTES } from './cpu/abi.ts';
 import { roundUp } from './struct.ts';
 
 const PAGE_BYTES = 65_536;
@@ -15,8 +16,8 @@ interface Gap {
 
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: 16, maximum: HEAP_MAX_PAGES, shared: true });
-  /** Sorted by address. Address 0 is never handed out. */
-  readonly #gaps: Gap[] = [{ start: ALIGNMENT, end: HEAP_MAX_PAGES * PAGE_BYTES }];
+  /** Sorted by address. The lowest addresses hold the parameters of a dispatch. */
+  readonly #gaps: Gap[] = [{ start: RESERVED_BYTES, end: HEAP_MAX_PAGES * PAGE_BYTES }];
   /** Memory from here up has never been used, so it is zero and costs nothing until touched. */
   #highWater = 0;
   allocatedBytes = 0;

@@ -17,6 +17,20 @@ export interface Program {
 /** A program as the CPU device runs it. */
 export interface CompiledProgram {
   readonly wasm: Uint8Array<ArrayBuffer>;
+  /** The workgroup size of each entry point. */
+  readonly entryPoints: Readonly<Record<string, readonly [number, number, number]>>;
+  readonly bindings: readonly CompiledBinding[];
+  /** What each thread needs for arrays and constant tables. */
+  readonly scratchBytes: number;
+}
+
+export interface CompiledBinding {
+  readonly name: string;
+  readonly space: 'uniform' | 'storage';
+  /** Where kernels expect a uniform's bytes, or a storage buffer's address and length. */
+  readonly address: number;
+  /** The least that the declared type needs. */
+  readonly byteLength: number;
 }
 
 /**

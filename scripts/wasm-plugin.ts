@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type Plugin } from 'rolldown';
+import type { compile } from '../src/device/cpu/compiler/compile.ts';
+import type { Source } from '../src/device/program.ts';
+import { wgslPlugin } from './wgsl-plugin.ts';
+
+const SUFFIX = '?wasm';
+const COMPILER = fileURLToPath(new URL('../src/device/cpu/compiler/compile.ts', import.meta.url));
+const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
+
+/** Source files import `.wgsl`, so Node can run them only as a bundle. */
+async function bundle(input: string): Promise<{ code: string; files: string[] }> {
+  const { output } = await build({
+    input,
+    platform: 'node',
+    plugins: [wgslPlugin()],
+    // A program's source may sit beside code that loads other programs, which it never calls here.
+    external: (id) => id.endsWith(SUFFIX),
+    write: false,
+    output: { codeSplitting: false },
+  });
+  return { code: output[0].code, files: output[0].moduleIds.filter((id) => isAbsolute(id)) };
+}
+
+const evaluate = <Exports>(code: string): Promise<Exports> =>
+  import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
+
+async function compileToModule(compiler: string, source: Source): Promise<string> {
+  const { wasm, ...rest } = (await evaluate<{ compile: typeof compile }>(compiler)).compile(source);
+  return [
+    `const text = atob('${Buffer.from(wasm).toString('base64')}');`,
+    'const wasm = new Uint8Array(text.length);',
+    'for (let index = 0; index < text.length; index++) wasm[index] = text.charCodeAt(index);',
+    `export default { wasm, ...${JSON.stringify(rest)} };`,
+  ].join('\n');
+}
+
+async function cached(key: string, make: () => Promise<string>): Promise<string> {
+  const path = join(CACHE, createHash('sha256').update(key).digest('hex'));
+  const stored = await readFile(path, 'utf8').catch(() => undefined);
+  if (stored) return stored;
+  const made = await make();
+  const draft = `${path}.${crypto.randomUUID()}`;
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(draft, made);
+  await rename(draft, path);
+  return made;
+}
+
+/** Imports `NAME.program.ts?wasm` as the `CompiledProgram` of the `source` that the module exports. */
+export function wasmPlugin(): Plugin & { enforce: 'pre' } {
+  let compiler: ReturnType<typeof bundle> | undefined;
+  return {
+    name: 'wasm',
+    enforce: 'pre',
+    resolveId: {
+      filter: { id: /\?wasm$/ },
+      async handler(id, importer) {
+        const resolved = await this.resolve(id.slice(0, -SUFFIX.length), importer);
+        return resolved && resolved.id + SUFFIX;
+      },
+    },
+    load: {
+      filter: { id: /\?wasm$/ },
+      async handler(id) {
+        compiler ??= bundle(COMPILER);
+        const [program, { code }] = await Promise.all([bundle(id.slice(0, -SUFFIX.length)), compiler]);
+        for (const file of program.files) this.addWatchFile(file);
+        const { source } = await evaluate<{ source: Source }>(program.code);
+        const key = [code, compileToModule, JSON.stringify(source)].join();
+        return { code: await cached(key, () => compileToModule(code, source)), moduleType: 'js' };
+      },
+    },
+  };
+}

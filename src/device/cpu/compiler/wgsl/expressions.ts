@@ -1,0 +1,185 @@
+import {
+  type BinaryExpression,
+  boolType,
+  type ExpressionElem,
+  type FunctionCallExpression,
+  isIntegerScalar,
+  type Type,
+  u32Type,
+} from 'wesl/core';
+import { integer, type Node } from '../ir/node.ts';
+import { element, isPlace, member } from './access.ts';
+import { atomic } from './atomics.ts';
+import { callBuiltin } from './builtins.ts';
+import { bitcast, construct, inferredType } from './constructors.ts';
+import { fail, locate } from './errors.ts';
+import { parseLiteral } from './literals.ts';
+import { binary, unary } from './operators.ts';
+import { walk } from './parse.ts';
+import { arrayLength, load, type Place } from './place.ts';
+import type { Argument, Pointer, Scope } from './scope.ts';
+import { isTypeName, nameOf, resolveType } from './types.ts';
+import { concrete, convert, isConstantValue, type Value } from './value.ts';
+
+type Operand = Value | Place | Pointer;
+
+function operand(scope: Scope, expression: ExpressionElem): Operand {
+  try {
+    const result = evaluate(scope, expression);
+    scope.module.storage.spend('parts' in result ? 1 + (result.parts.length >> 3) : 1);
+    return result;
+  } catch (error) {
+    throw locate(error, scope.module.text, expression);
+  }
+}
+
+function evaluate(scope: Scope, expression: ExpressionElem): Operand {
+  const { code } = scope;
+  switch (expression.kind) {
+    case 'literal':
+      return parseLiteral(expression.value);
+    case 'parenthesized-expression':
+      return operand(scope, expression.expression);
+    case 'type':
+      return fail('Expected a value, and found a type.');
+    case 'ref': {
+      const name = nameOf(expression);
+      const meaning = scope.find(name) ?? fail(`${name} is not declared.`);
+      if (meaning.kind === 'variable') return meaning.place(code);
+      return meaning.kind === 'value' ? meaning.value : fail(`${name} is a ${meaning.kind}, not a value.`);
+    }
+    case 'component-member-expression':
+      return member(scope, throughPointer(scope, expression.base), expression.access.name);
+    case 'component-expression':
+      return element(scope, throughPointer(scope, expression.base), valueFrom(scope, expression.access));
+    case 'unary-expression': {
+      const operator = expression.operator.value;
+      if (operator === '&') return { target: placeOf(scope, expression.expression) };
+      if (operator === '*') return targetOf(scope, expression.expression);
+      return unary(code, operator, valueFrom(scope, expression.expression));
+    }
+    case 'binary-expression': {
+      const operator = expression.operator.value;
+      if (operator === '&&' || operator === '||') return shortCircuit(scope, expression);
+      const left = valueFrom(scope, expression.left);
+      const shiftsAtRunTime = (operator === '<<' || operator === '>>') && !isConstExpression(scope, expression.right);
+      return binary(code, operator, shiftsAtRunTime ? concrete(left) : left, valueFrom(scope, expression.right));
+    }
+    case 'call-expression':
+      return call(scope, expression);
+  }
+}
+
+function throughPointer(scope: Scope, expression: ExpressionElem): Value | Place {
+  const result = operand(scope, expression);
+  return 'target' in result ? result.target : result;
+}
+
+function targetOf(scope: Scope, expression: ExpressionElem | undefined): Place {
+  const result = expression && operand(scope, expression);
+  return result && 'target' in result ? result.target : fail('Expected a pointer.');
+}
+
+export function placeOf(scope: Scope, expression: ExpressionElem): Place {
+  const result = operand(scope, expression);
+  return isPlace(result) ? result : fail('Expected a variable: a let, a parameter or a swizzle cannot be changed.');
+}
+
+export function argumentOf(scope: Scope, expression: ExpressionElem): Argument {
+  const result = operand(scope, expression);
+  if (isPlace(result)) return load(scope.code, result);
+  return 'type' in result && result.type.kind === 'void' ? fail('This function returns nothing.') : result;
+}
+
+export function valueFrom(scope: Scope, expression: ExpressionElem): Value {
+  const result = argumentOf(scope, expression);
+  return 'target' in result ? fail('Expected a value, and found a pointer.') : result;
+}
+
+/** Whether WGSL counts this as a constant. Folding also makes constants of some expressions that it does not. */
+function isConstExpression(scope: Scope, expression: ExpressionElem): boolean {
+  let isConst = true;
+  walk(expression, (inner) => {
+    const meaning = inner.kind === 'ref' && scope.find(nameOf(inner));
+    if (meaning && meaning.kind !== 'type' && !('isConst' in meaning)) isConst = false;
+  });
+  return isConst;
+}
+
+export function constantOf(scope: Scope, expression: ExpressionElem): Value {
+  const value = valueFrom(scope, expression);
+  return isConstantValue(value) && isConstExpression(scope, expression) ? value : fail('Expected a constant.');
+}
+
+export function integerOf(scope: Scope, expression: ExpressionElem): number {
+  const { type, parts } = constantOf(scope, expression);
+  return isIntegerScalar(type) ? parts[0].value : fail('Expected an integer.');
+}
+
+export const typeOf = (scope: Scope, expression: ExpressionElem): Type => resolveType(scope, expression, integerOf);
+
+const truthOf = (scope: Scope, expression: ExpressionElem): Node =>
+  convert(valueFrom(scope, expression), boolType).parts[0];
+
+/** Branches to `label` if the condition is `when`. Chains of && and || become chains of branches. */
+export function branchOn(scope: Scope, condition: ExpressionElem, when: boolean, label: Node): void {
+  const { code } = scope;
+  if (condition.kind === 'parenthesized-expression') branchOn(scope, condition.expression, when, label);
+  else if (condition.kind === 'unary-expression' && condition.operator.value === '!') {
+    branchOn(scope, condition.expression, !when, label);
+  } else if (condition.kind === 'binary-expression' && /^(&&|\|\|)$/.test(condition.operator.value)) {
+    const decisive = condition.operator.value === '||';
+    const decided = code.begin('block');
+    branchOn(scope, condition.left, decisive, decisive === when ? label : decided);
+    branchOn(scope, condition.right, when, label);
+    code.end();
+  } else {
+    const truth = truthOf(scope, condition);
+    code.branch(label, when ? truth : code.op('i32.eqz', truth));
+  }
+}
+
+function shortCircuit(scope: Scope, { operator, left, right }: BinaryExpression): Value {
+  const { code } = scope;
+  const decisive = Number(operator.value === '||');
+  const first = truthOf(scope, left);
+  const result = code.variable('i32');
+  code.set(result, integer(decisive));
+  const decided = code.begin('block');
+  code.branch(decided, code.op('i32.eq', first, integer(decisive)));
+  const second = truthOf(scope, right);
+  code.set(result, second);
+  code.end();
+  if (first.op === 'const') return { type: boolType, parts: [first.value === decisive ? first : second] };
+  return { type: boolType, parts: [code.get(result)] };
+}
+
+export function call(scope: Scope, expression: FunctionCallExpression): Value {
+  const { code, module } = scope;
+  const { function: callee, arguments: args } = expression;
+  const name = nameOf(callee);
+  const meaning = scope.find(name);
+  const values = (list = args): Value[] => list.map((arg) => valueFrom(scope, arg));
+  const templates = callee.kind === 'type' ? callee.templateParams : expression.templateArgs;
+  if (name === 'bitcast' && !meaning) {
+    if (templates?.length !== 1 || args.length !== 1) return fail('bitcast takes one type and one value.');
+    return bitcast(code, typeOf(scope, templates[0]), values()[0]);
+  }
+  if (meaning ? meaning.kind === 'type' : isTypeName(name)) {
+    const parts = values();
+    const inferred = meaning || templates ? undefined : inferredType(name, parts);
+    return construct(code, inferred ?? typeOf(scope, callee), parts);
+  }
+  if (templates) fail(`${name} takes no parameters in <>.`);
+  if (meaning) {
+    if (meaning.kind !== 'function') return fail(`${name} is not a function.`);
+    const passed = args.map((arg) => argumentOf(scope, arg));
+    return meaning.callable.call(code, passed);
+  }
+  if (name === 'arrayLength') return { type: u32Type, parts: [arrayLength(code, targetOf(scope, args[0]))] };
+  if (name.startsWith('atomic')) return atomic(code, name, targetOf(scope, args[0]), values(args.slice(1)));
+  const passed = values();
+  // Code that cannot run is dropped, but calls on constants must still fold there.
+  const target = code.reachable ? code : module.storage.builder();
+  return callBuiltin(target, module.library(target), name, passed);
+}

@@ -1,0 +1,90 @@
+import { type FnElem, type Type, typeToString, voidType } from 'wesl/core';
+import type { Builder } from '../ir/builder.ts';
+import type { Routine } from '../ir/node.ts';
+import { declaredName, pass } from './declarations.ts';
+import { fail } from './errors.ts';
+import { typeOf } from './expressions.ts';
+import { nodeTypeOf, partsOf } from './layout.ts';
+import { type Argument, type Callable, type Module, Scope } from './scope.ts';
+import { lowerStatements } from './statements.ts';
+import { convert, type Value, zeroOf } from './value.ts';
+
+/** V8 does not inline, so we do: any function up to this many operations, and larger ones that have one caller. */
+const INLINE_SIZE = 120;
+const INLINE_ONCE_SIZE = 600;
+/** WebAssembly allows 1,000 parameters and results. */
+const MAX_PASSED_PARTS = 200;
+
+/** A WGSL function. It is compiled once by itself, which finds its mistakes and its size, and again where inlined. */
+export class WgslFunction implements Callable {
+  readonly parameters: readonly Type[];
+  readonly result: Type;
+  readonly #routine: Routine | undefined;
+
+  constructor(
+    private readonly module: Module,
+    readonly element: FnElem,
+    callSites: number,
+  ) {
+    const code = module.storage.builder();
+    const scope = new Scope(module, code);
+    this.parameters = element.params.map(({ name }) =>
+      typeOf(scope, name.typeRef ?? fail('A parameter needs a type.')),
+    );
+    this.result = element.returnType ? typeOf(scope, element.returnType) : voidType;
+    const args = this.parameters.map((type) => this.#placeholder(code, type));
+    const routine = code.finish(this.name, this.#expand(code, args, true).parts);
+    const size = routine.nodes.filter(({ op, pinned }) => !pinned || op === 'call' || op === 'store').length;
+    const isInlined =
+      size <= (callSites > 1 ? INLINE_SIZE : INLINE_ONCE_SIZE) ||
+      this.parameters.some(({ kind }) => kind === 'ptr') ||
+      routine.parameters.length + routine.results.length > MAX_PASSED_PARTS;
+    this.#routine = isInlined ? undefined : routine;
+  }
+
+  get name(): string {
+    return this.element.name.ident.originalName;
+  }
+
+  call(code: Builder, args: readonly Argument[]): Value {
+    const { parameters } = this;
+    if (args.length !== parameters.length)
+      fail(`${this.name} takes ${parameters.length} arguments, not ${args.length}.`);
+    const passed = args.map((arg, index) => pass(arg, parameters[index]));
+    if (!code.reachable) return this.#nothing();
+    if (!this.#routine) return this.#expand(code, passed, false);
+    const parts = passed.flatMap((arg) => (arg as Value).parts);
+    return { type: this.result, parts: code.call(this.#routine, parts) };
+  }
+
+  #nothing(): Value {
+    return this.result === voidType ? { type: voidType, parts: [] } : zeroOf(this.result);
+  }
+
+  #placeholder(code: Builder, type: Type): Argument {
+    if (type.kind !== 'ptr') return { type, parts: partsOf(type).map(({ kind }) => code.parameter(nodeTypeOf(kind))) };
+    const address = code.parameter('i32');
+    return { target: { type: type.elem, space: type.space, writable: true, address, offset: 0, byteLength: address } };
+  }
+
+  #expand(code: Builder, args: readonly Argument[], checksDeadCode: boolean): Value {
+    const { element, result } = this;
+    const scope = new Scope(this.module, code);
+    for (const [index, { name }] of element.params.entries()) {
+      scope.declare(declaredName(name), { kind: 'value', value: args[index] });
+    }
+    const results = this.#nothing().parts.map(({ type }) => code.variable(type));
+    const done = code.begin('block');
+    const leave = (value: Value | undefined): void => {
+      if (Boolean(value) === (result === voidType)) fail(`${this.name} returns ${typeToString(result)}.`);
+      const parts = value ? convert(value, result).parts : [];
+      for (const [index, part] of parts.entries()) code.set(results[index], part);
+      code.branch(done);
+    };
+    lowerStatements(scope, element.body.body, { checksDeadCode, leave });
+    if (code.reachable && checksDeadCode && result !== voidType)
+      fail(`${this.name} can end without returning a value.`);
+    code.end();
+    return { type: result, parts: results.map((variable) => code.get(variable)) };
+  }
+}

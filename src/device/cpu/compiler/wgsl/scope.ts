@@ -1,0 +1,59 @@
+import type { Type } from 'wesl/core';
+import type { Builder } from '../ir/builder.ts';
+import type { Library } from './builtins.ts';
+import { fail } from './errors.ts';
+import type { Place } from './place.ts';
+import type { Storage } from './storage.ts';
+import type { Value } from './value.ts';
+
+/** Pointers exist only while compiling: a function that takes one is inlined. */
+export interface Pointer {
+  readonly target: Place;
+}
+
+export type Argument = Value | Pointer;
+
+export interface Callable {
+  readonly parameters: readonly Type[];
+  call(code: Builder, args: readonly Argument[]): Value;
+}
+
+/** What a name stands for. */
+export type Meaning =
+  | { readonly kind: 'value'; readonly value: Argument; readonly isConst?: true }
+  | { readonly kind: 'variable'; place(code: Builder): Place }
+  | { readonly kind: 'type'; readonly type: Type }
+  | { readonly kind: 'function'; readonly callable: Callable };
+
+/** What all the code of one WGSL text shares. */
+export interface Module {
+  readonly text: string;
+  readonly storage: Storage;
+  find(name: string): Meaning | undefined;
+  library(code: Builder): Library;
+}
+
+/** The names in reach at some place in the text, and the routine that its code goes to. */
+export class Scope {
+  readonly #names = new Map<string, Meaning>();
+
+  constructor(
+    readonly module: Module,
+    readonly code: Builder,
+    private readonly outer?: Scope,
+  ) {}
+
+  inner(): Scope {
+    return new Scope(this.module, this.code, this);
+  }
+
+  declare(name: string, meaning: Meaning): void {
+    if (this.#names.has(name)) fail(`${name} is declared twice.`);
+    this.#names.set(name, meaning);
+  }
+
+  /** Undefined for WGSL's own names, and for unknown ones. */
+  find(name: string): Meaning | undefined {
+    return this.#names.get(name) ?? (this.outer ?? this.module).find(name);
+  }
+}

@@ -1,0 +1,88 @@
+import type { Type } from 'wesl/core';
+import type { CompiledBinding } from '../../../program.ts';
+import { roundUp } from '../../../struct.ts';
+import { BINDINGS_ADDRESS, HEAP_BINDING, PLACEHOLDER_ADDRESS } from '../../abi.ts';
+import { Builder } from '../ir/builder.ts';
+import { integer, scratchAddress, Variable } from '../ir/node.ts';
+import { bitsOfFloat } from '../ir/operations.ts';
+import { fail } from './errors.ts';
+import { layoutOf, nodeTypeOf, partsOf } from './layout.ts';
+import { cellOf, type MemoryPlace, type Place } from './place.ts';
+import type { Value } from './value.ts';
+
+/** These bound the time and memory that any text can take. The engine's largest program needs about a tenth. */
+const MAX_NODES = 1_500_000;
+const MAX_SCRATCH_BYTES = 2 ** 22;
+
+/** Hands out the memory of one program: its bindings, and each thread's arrays and constant tables. */
+export class Storage {
+  readonly bindings: CompiledBinding[] = [];
+  /** Module-scope variables, which every invocation starts afresh. */
+  readonly privates: { place: Place; initial: Value | undefined }[] = [];
+  /** The words of all constant tables, and where in scratch memory each run of them belongs. */
+  readonly data: number[] = [];
+  readonly tables: { offset: number; firstWord: number; wordCount: number }[] = [];
+  scratchBytes = 0;
+  readonly #tableOffsets = new Map<string, number>();
+  #bindingsEnd = BINDINGS_ADDRESS;
+  #work = 0;
+
+  spend(work = 1): void {
+    this.#work += work;
+    if (this.#work > MAX_NODES) fail('The program is too large.');
+  }
+
+  builder(): Builder {
+    return new Builder(() => this.spend());
+  }
+
+  /** A variable of a function or, without `code`, of the module. WGSL has no recursion, so each has a fixed place. */
+  variable(type: Type, code?: Builder): Place {
+    const located = { type, space: code ? 'function' : 'private', writable: true };
+    if (layoutOf(type).hasArray) return { ...located, address: scratchAddress(), offset: this.#scratch(type) };
+    const types = partsOf(type).map(({ kind }) => nodeTypeOf(kind));
+    return { ...located, cells: types.map((part) => cellOf(code?.variable(part) ?? new Variable(part, 'global'))) };
+  }
+
+  /** A constant in memory, so that it can be indexed at run time. */
+  table({ type, parts }: Value): MemoryPlace {
+    const words = new Array<number>(layoutOf(type).size / 4).fill(0);
+    for (const [index, { offset }] of partsOf(type).entries()) {
+      words[offset / 4] = parts[index].type === 'f32' ? bitsOfFloat(parts[index].value) : parts[index].value;
+    }
+    const key = words.join();
+    let offset = this.#tableOffsets.get(key);
+    if (offset === undefined) {
+      offset = this.#scratch(type);
+      this.#tableOffsets.set(key, offset);
+      this.tables.push({ offset, firstWord: this.data.length, wordCount: words.length });
+      for (const word of words) this.data.push(word);
+    }
+    return { type, space: 'function', writable: false, address: scratchAddress(), offset };
+  }
+
+  /** Declares a buffer, and returns how a routine finds it. */
+  buffer(name: string, type: Type, space: 'uniform' | 'storage', writable: boolean): (code: Builder) => MemoryPlace {
+    const located = { type, space, writable };
+    if (name === HEAP_BINDING) return () => ({ ...located, address: integer(0), offset: 0 });
+    const { size } = layoutOf(type);
+    const address = this.#bindingsEnd;
+    this.#bindingsEnd += roundUp(space === 'uniform' ? size : 8, 16);
+    if (this.#bindingsEnd > PLACEHOLDER_ADDRESS || size >= 2 ** 31) fail(`The ${name} buffer's type is too large.`);
+    this.bindings.push({ name, space, address, byteLength: size });
+    if (space === 'uniform') return () => ({ ...located, address: integer(0), offset: address });
+    return (code) => {
+      const [start, byteLength] = [0, 4].map((field) => code.pure('load', 'i32', [integer(0)], address + field));
+      return { ...located, address: start, offset: 0, byteLength };
+    };
+  }
+
+  #scratch(type: Type): number {
+    const { size, partCount } = layoutOf(type);
+    if (!Number.isFinite(partCount)) fail('Only a storage buffer can hold an array without a length.');
+    const offset = this.scratchBytes;
+    this.scratchBytes += roundUp(size, 16);
+    if (this.scratchBytes > MAX_SCRATCH_BYTES) fail('The arrays are too large.');
+    return offset;
+  }
+}

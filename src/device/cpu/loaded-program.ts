@@ -1,0 +1,70 @@
+import type { Bindings, DeviceBuffer, Kernel } from '../device.ts';
+import { hostHeap } from '../heap.ts';
+import type { CompiledProgram } from '../program.ts';
+import { roundUp } from '../struct.ts';
+import { BINDINGS_ADDRESS, HEAP_BINDING, PLACEHOLDER_ADDRESS, PLACEHOLDER_BYTES, type RunInvocations } from './abi.ts';
+
+/** Two cache lines, which processors fetch together, so that threads' scratch memory shares none. */
+const SCRATCH_ALIGNMENT = 128;
+
+export interface CpuKernel extends Kernel {
+  readonly program: LoadedProgram;
+  readonly entryPoint: string;
+  readonly run: RunInvocations;
+}
+
+/** A compiled program with an instance for the calling thread, and scratch memory for every thread. */
+export class LoadedProgram {
+  readonly scratchAddress: number;
+  readonly scratchStride: number;
+  readonly #exports: WebAssembly.Exports;
+
+  constructor(
+    readonly compiled: CompiledProgram,
+    readonly module: WebAssembly.Module,
+    private readonly threads: number,
+  ) {
+    const heap = hostHeap();
+    this.scratchStride = roundUp(compiled.scratchBytes, SCRATCH_ALIGNMENT) + SCRATCH_ALIGNMENT;
+    this.scratchAddress = heap.allocate(this.scratchStride * threads);
+    const host = { memory: heap.memory, scratch: this.scratchAddress };
+    this.#exports = new WebAssembly.Instance(module, { host }).exports;
+  }
+
+  kernel(entryPoint: string): CpuKernel {
+    const workgroupSize = this.compiled.entryPoints[entryPoint];
+    if (!workgroupSize) throw new Error(`The program has no entry point named ${entryPoint}.`);
+    return { program: this, entryPoint, workgroupSize, run: this.#exports[entryPoint] as RunInvocations };
+  }
+
+  /** The bytes that kernels expect at `BINDINGS_ADDRESS`. */
+  pack(bindings: Bindings): Uint8Array {
+    if ((bindings[HEAP_BINDING] as DeviceBuffer | undefined)?.address) {
+      throw new Error(`On the CPU device, ${HEAP_BINDING} is always the heap.`);
+    }
+    const declared = this.compiled.bindings;
+    const last = declared.at(-1);
+    const end = last ? last.address + (last.space === 'uniform' ? last.byteLength : 8) : BINDINGS_ADDRESS;
+    const bytes = new Uint8Array(end - BINDINGS_ADDRESS);
+    const words = new Uint32Array(bytes.buffer);
+    for (const { name, space, address, byteLength } of declared) {
+      const bound = bindings[name];
+      const offset = address - BINDINGS_ADDRESS;
+      if (bound && bound.byteLength < byteLength) {
+        throw new Error(`${name} needs ${byteLength} bytes, and has ${bound.byteLength}.`);
+      }
+      if (space === 'storage') {
+        words[offset / 4] = (bound as DeviceBuffer | undefined)?.address ?? PLACEHOLDER_ADDRESS;
+        words[offset / 4 + 1] = bound?.byteLength ?? PLACEHOLDER_BYTES;
+      } else if (bound) {
+        const view = bound as ArrayBufferView;
+        bytes.set(new Uint8Array(view.buffer, view.byteOffset, byteLength), offset);
+      }
+    }
+    return bytes;
+  }
+
+  dispose(): void {
+    hostHeap().free(this.scratchAddress, this.scratchStride * this.threads);
+  }
+}
