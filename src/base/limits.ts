@@ -24,6 +24,8 @@ export const LIMITS = {
   minecraftChunkBytes: 64_000_000,
   /** Lists and compounds in one NBT file. A structure takes two for each block. */
   nbtTags: 8_000_000,
+  /** Cells, empty ones included, in a schematic that is written. */
+  schematicCells: 500_000_000,
   /** Cells along x or z of a terrain that is generated whole. */
   terrainSide: 8192,
   /** Cells along y of a terrain. */

@@ -1,4 +1,5 @@
 import type { Format } from './format.ts';
+import { heightmap } from './heightmap/format.ts';
 import { minecraftFormats } from './minecraft/format.ts';
 import { vox } from './vox/format.ts';
 
@@ -7,4 +8,5 @@ export const FORMATS: readonly Format[] = [
   // One a line.
   vox,
   ...minecraftFormats,
+  heightmap,
 ];

@@ -1,12 +1,11 @@
 import { type UnzipFileFilter, type Unzipped, unzipSync } from 'fflate';
 import { IsolithError } from '../base/errors.ts';
+import { MAX_DEFLATE_RATIO } from '../base/inflate.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { Files } from './format.ts';
 
 /** The least that an entry takes in the archive's directory. */
 const ENTRY_BYTES = 46;
-/** Deflate cannot do better than this. */
-const MAX_RATIO = 1032;
 
 function unzip(bytes: Uint8Array, filter: UnzipFileFilter): Unzipped {
   try {
@@ -30,7 +29,7 @@ export function zipFiles(bytes: Uint8Array): Files {
     expandedBytes += originalSize;
     if (originalSize > LIMITS.expandedBytes) throw pastLimit(name, LIMITS.expandedBytes);
     if (expandedBytes > LIMITS.archiveBytes) throw pastLimit('The archive', LIMITS.archiveBytes);
-    if (++count * ENTRY_BYTES > bytes.length || packedBytes > bytes.length || originalSize > MAX_RATIO * size) {
+    if (++count * ENTRY_BYTES > bytes.length || packedBytes > bytes.length || originalSize > MAX_DEFLATE_RATIO * size) {
       throw new Error('its directory claims more than it holds');
     }
     // Some Windows programs write backslashes.

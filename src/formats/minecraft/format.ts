@@ -11,7 +11,10 @@ const nbtFormat = (name: string, extension: string): Format => ({
 
 export const minecraftFormats: readonly Format[] = [
   nbtFormat('Minecraft NBT', '.nbt'),
-  nbtFormat('Sponge schematic', '.schem'),
+  {
+    ...nbtFormat('Sponge schematic', '.schem'),
+    writer: async () => (await import('./schematics/write.ts')).writeSponge,
+  },
   nbtFormat('Litematica', '.litematic'),
   nbtFormat('MCEdit schematic', '.schematic'),
   {

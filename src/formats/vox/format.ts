@@ -6,4 +6,5 @@ export const vox: Format = {
   extensions: ['.vox'],
   recognise: (bytes) => hasSignature(bytes, 'VOX ') || isSlab6(bytes),
   reader: async () => (await import('./read.ts')).readVox,
+  writer: async () => (await import('./write.ts')).writeVox,
 };

@@ -1,4 +1,5 @@
 // The numbered blocks of Minecraft 1.12 and before, as today's block states.
+import { DYE_NAMES } from '../looks/colors.ts';
 
 /** Turns the four data bits into a name and properties. */
 type Decode = (data: number) => [name: string, properties?: Record<string, unknown>];
@@ -6,7 +7,7 @@ type Decode = (data: number) => [name: string, properties?: Record<string, unkno
 const words = (text: string): string[] => text.trim().split(/\s+/);
 const pick = (names: string, index: number): string => words(names)[index] ?? words(names)[0];
 
-const DYES = 'white orange magenta light_blue yellow lime pink gray light_gray cyan purple blue brown green red black';
+const DYES = DYE_NAMES.join(' ');
 const WOODS = 'oak spruce birch jungle acacia dark_oak';
 const SLABS = 'smooth_stone sandstone petrified_oak cobblestone brick stone_brick nether_brick quartz';
 const SIX_WAYS = 'down up north south west east';
@@ -44,12 +45,8 @@ const NAMES = words(`
   acacia_fence spruce_door birch_door jungle_door acacia_door dark_oak_door end_rod chorus_plant chorus_flower
     purpur_block purpur_pillar purpur_stairs double_slab slab end_stone_bricks beetroots
   dirt_path end_gateway repeating_command_block chain_command_block frosted_ice magma_block nether_wart_block
-    red_nether_bricks bone_block structure_void observer ${words(DYES)
-      .map((dye) => `${dye}_shulker_box`)
-      .join(' ')}
-  ${words(DYES)
-    .map((dye) => `${dye}_glazed_terracotta`)
-    .join(' ')} concrete concrete_powder - - structure_block`);
+    red_nether_bricks bone_block structure_void observer ${DYE_NAMES.map((dye) => `${dye}_shulker_box`).join(' ')}
+  ${DYE_NAMES.map((dye) => `${dye}_glazed_terracotta`).join(' ')} concrete concrete_powder - - structure_block`);
 
 const oneOf =
   (names: string, suffix = '', mask = 15): Decode =>

@@ -133,3 +133,6 @@ export const COLORS: ReadonlyMap<string, string> = new Map([
   ]),
   ...colorTable([ROCK_AND_SOIL, ORES_AND_METALS, PLANTS, MADE].join(' ')),
 ]);
+
+/** In the order of their old data values. */
+export const DYE_NAMES = [...colorTable(DYES).keys()];

@@ -1,0 +1,8 @@
+import { type Format, hasSignature } from '../format.ts';
+
+export const heightmap: Format = {
+  name: 'Heightmap',
+  extensions: ['.png'],
+  recognise: (bytes) => hasSignature(bytes, '\x89PNG'),
+  reader: async () => (await import('./read.ts')).readHeightmap,
+};
