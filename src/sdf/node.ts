@@ -1,12 +1,16 @@
 // Scene nodes as plain, immutable data, in the form that scene files have. Absent keys take their defaults. An edit
 // replaces a node and its ancestors and shares the rest, so comparing by identity finds what changed.
+import type * as z from 'zod/mini';
+import { IsolithError } from '../base/errors.ts';
 import type { Material } from '../material/material.ts';
 import type { Color } from '../math/color.ts';
 import type { Placement } from '../math/transform.ts';
-import type { Shape, ShapeParameters } from './shape.ts';
+import type { Vec2 } from '../math/vector.ts';
+import type { MODIFIERS } from './modifiers/index.ts';
+import type { ShapeParameters } from './shape.ts';
 import type { SHAPES } from './shapes/index.ts';
 
-export const OPERATIONS = ['union', 'subtract', 'intersect'] as const;
+export const OPERATIONS = ['union', 'subtract', 'intersect', 'groove', 'morph', 'paint'] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
 /** The keys that every node takes. */
@@ -20,14 +24,26 @@ export interface NodeBase extends Placement {
   readonly op?: Operation;
   /** Width of the smooth join, as a length in the parent's space. */
   readonly blend?: number;
+  /** Width of a flat, bevelled join, in place of `blend`. */
+  readonly chamfer?: number;
+  /** Width and depth of the channel that `op: 'groove'` cuts where the node's surface crosses. */
+  readonly groove?: Vec2;
+  /** How far `op: 'morph'` goes from what comes before (0) to this node (1). */
+  readonly morph?: number;
+  /** Applied in order, in the node's own space, before its placement. */
+  readonly modifiers?: readonly NodeModifier[];
   /** Leaves the node and its children out. */
   readonly hidden?: boolean;
 }
 
-type NodeOf<S> =
-  S extends Shape<infer Type, infer Fields> ? NodeBase & { readonly type: Type } & ShapeParameters<Fields> : never;
+export const JOIN_DEFAULTS = { groove: [0.05, 0.05], morph: 0.5 } as const;
 
-export type ShapeNode = NodeOf<(typeof SHAPES)[number]>;
+type Written<Definition> = Definition extends { type: infer Type; fields: infer Fields extends z.core.$ZodShape }
+  ? { readonly type: Type } & ShapeParameters<Fields>
+  : never;
+
+export type NodeModifier = Written<(typeof MODIFIERS)[number]>;
+export type ShapeNode = NodeBase & Written<(typeof SHAPES)[number]>;
 
 export interface GroupNode<Child> extends NodeBase {
   readonly type: 'group';
@@ -41,3 +57,29 @@ export interface InstanceNode extends NodeBase {
 }
 
 export type SdfNode = ShapeNode | InstanceNode | GroupNode<SdfNode>;
+
+/** A node that is no part of the field, such as a voxel object. It is still placed, repeated and cut. */
+export interface ForeignNode extends NodeBase {
+  readonly type: 'voxels' | 'terrain';
+}
+
+export type AnyNode = ShapeNode | InstanceNode | ForeignNode | GroupNode<AnyNode>;
+
+/** The parts of a scene that its field depends on. */
+export interface FieldSource {
+  readonly objects: readonly AnyNode[];
+  readonly materials?: Readonly<Record<string, Material>>;
+  readonly definitions?: Readonly<Record<string, AnyNode>>;
+}
+
+export const isForeign = (node: AnyNode): node is ForeignNode => node.type === 'voxels' || node.type === 'terrain';
+
+/** The first child of a group starts its fold, whatever its `op`. */
+export const operationOf = (node: NodeBase, index: number): Operation => (index === 0 ? 'union' : (node.op ?? 'union'));
+
+/** What a group or an instance folds. */
+export function childrenOf(node: GroupNode<AnyNode> | InstanceNode, { definitions }: FieldSource): readonly AnyNode[] {
+  if (node.type === 'group') return node.children;
+  if (definitions && Object.hasOwn(definitions, node.of)) return [definitions[node.of]];
+  throw new IsolithError(`There is no definition named "${node.of}".`);
+}

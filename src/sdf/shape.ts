@@ -14,15 +14,20 @@ export interface Shape<Type extends string = string, Fields extends z.core.$ZodS
   readonly fields: Fields;
   /**
    * Declares `fn <type>Distance(p: vec3f, size: vec4f) -> f32`, which must be 1-Lipschitz, in the shape's own space.
-   * It may add `fn <type>Gradient(p: vec3f, size: vec4f) -> vec3f`, to spare finite differences, and
-   * `fn <type>Span(p: vec3f, direction: vec3f, size: vec4f) -> vec2f`, the range of t that a ray spends inside a
-   * convex shape, to spare marching.
+   * It may add `fn <type>Gradient(p: vec3f, size: vec4f) -> vec3f`, to spare finite differences. A shape with `data`
+   * takes `data: u32`, the block's address in the pool, in place of `size`.
    */
   readonly source: Source;
+  /** Whether the formula is a convex function, which lets rays take longer steps. */
+  readonly convex?: boolean;
   /** The formula's `size`: up to four lengths, which the engine scales with the node. */
-  size(parameters: Required<ShapeParameters<Fields>>): readonly number[];
-  /** Holds the solid. The formula is no less than the distance to this box, on each axis. */
+  size?(parameters: Required<ShapeParameters<Fields>>): readonly number[];
+  /** For a shape that four lengths do not describe. An array that is returned again is stored once. */
+  data?(parameters: Required<ShapeParameters<Fields>>): Float32Array | Uint32Array;
+  /** Holds the solid. On each axis, the formula is no less than the distance to this box divided by `slack`. */
   bounds(parameters: Required<ShapeParameters<Fields>>): Bounds;
+  /** By how many times the formula may fall short of the distance to the bounds; 1 if absent. */
+  slack?(parameters: Required<ShapeParameters<Fields>>): number;
   /** Names a key whose value does not go with the others. */
   check?(parameters: Required<ShapeParameters<Fields>>): { key: string; message: string } | undefined;
   readonly defaults: Readonly<Record<string, unknown>>;

@@ -12,6 +12,7 @@ export const box = defineShape({
     round: optional(nonNegative, 'Radius of the edges, up to half the shortest side. It keeps the outer size.', 0),
   },
   source,
+  convex: true,
   size({ size: [x, y, z], round }) {
     const radius = Math.min(round, x / 2, y / 2, z / 2);
     return [x / 2 - radius, y / 2 - radius, z / 2 - radius, radius];

@@ -11,6 +11,7 @@ export const capsule = defineShape({
     height: optional(positive, 'Full length along y, with both ends. Below twice the radius it is a sphere.', 1),
   },
   source,
+  convex: true,
   size: ({ radius, height }) => [radius, Math.max(height / 2 - radius, 0)],
   bounds: ({ radius, height }) => centredBounds([radius, Math.max(height / 2, radius), radius]),
 });

@@ -1,6 +1,7 @@
 import { nonNegative, optional, positive } from '../../base/fields.ts';
 import { centredBounds } from '../../math/bounds.ts';
 import { defineShape } from '../shape.ts';
+import boxSource from './box.wgsl';
 import source from './cylinder.wgsl';
 
 export const cylinder = defineShape({
@@ -11,7 +12,8 @@ export const cylinder = defineShape({
     height: optional(positive, 'Full length along y.', 1),
     round: optional(nonNegative, 'Radius of the rims. It keeps the outer size.', 0),
   },
-  source,
+  source: [boxSource, source],
+  convex: true,
   size({ radius, height, round }) {
     const rim = Math.min(round, radius, height / 2);
     return [radius - rim, height / 2 - rim, rim];

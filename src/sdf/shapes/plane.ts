@@ -7,6 +7,7 @@ export const plane = defineShape({
   description: 'Endless ground: everything below y = 0.',
   fields: {},
   source,
+  convex: true,
   size: () => [],
   bounds: () => ({ min: ALL_SPACE.min, max: [Infinity, 0, Infinity] }),
 });

@@ -8,6 +8,7 @@ export const sphere = defineShape({
   description: 'A ball.',
   fields: { radius: optional(positive, 'Radius.', 0.5) },
   source,
+  convex: true,
   size: ({ radius }) => [radius],
   bounds: ({ radius }) => centredBounds([radius, radius, radius]),
 });

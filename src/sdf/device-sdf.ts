@@ -1,0 +1,98 @@
+import type { Bindings, Device, DeviceBuffer } from '../device/device.ts';
+import type { HostBuffer } from '../device/host-buffer.ts';
+import { Pool } from '../device/pool.ts';
+import type { Constants, Program } from '../device/program.ts';
+import { SdfField } from './field/field.ts';
+import { Step } from './field/step.ts';
+import { formulaConstants } from './formulas.ts';
+import { source } from './tree/build.program.ts';
+import type { Detail } from './tree/plan.ts';
+import { SdfTree, TREE_ENTRY_POINTS, type TreeKernels } from './tree/tree.ts';
+
+const BUILD_PROGRAM: Program = { name: 'prune', source };
+
+export interface PrepareOptions extends Detail {
+  /** Other host buffers to place in the pool. */
+  readonly buffers?: readonly HostBuffer[];
+}
+
+/**
+ * A field and its pruned tree on a device, for kernels that include `sdfSource`. Call `field.update`, then `prepare`,
+ * then dispatch with `bindings`.
+ */
+export class DeviceSdf {
+  readonly field = new SdfField();
+  readonly pool: Pool;
+  readonly tree: SdfTree;
+  #steps: DeviceBuffer;
+  #kernels: { key: string; ready: Promise<TreeKernels> } | undefined;
+  #everPrepared = false;
+
+  constructor(readonly device: Device) {
+    this.pool = new Pool(device);
+    this.tree = new SdfTree(device, this.field);
+    this.#steps = device.createBuffer(4 * Step.wordCount, 'shape list');
+  }
+
+  get bindings(): Bindings {
+    const sdfGrid = this.tree.uniform(this.pool.addressOf(this.field.data.buffer));
+    return { ...this.pool.bindings, sdfSteps: this.#steps, sdfTree: this.tree.buffer, sdfGrid };
+  }
+
+  get constants(): Constants {
+    return { ...this.pool.constants, ...formulaConstants(this.field.usage) };
+  }
+
+  async prepare(options: PrepareOptions): Promise<void> {
+    this.#place(options);
+    const kernels = options.rays > 0 && this.field.usage.shapes.size > 0 ? await this.#compile() : undefined;
+    this.prepareWith(kernels, options);
+    // Later builds learn from this one how much room they need, and so never wait for the device.
+    while (!this.#everPrepared && this.tree.audit) {
+      await this.tree.audit;
+      if (this.tree.cramped) this.prepareWith(kernels, options);
+    }
+    this.#everPrepared = true;
+  }
+
+  /** `prepare` without waiting, for a caller that has the kernels. With `rays: 0` none are needed. */
+  prepareWith(kernels: TreeKernels | undefined, options: PrepareOptions): void {
+    const { device, field } = this;
+    this.#place(options);
+    this.pool.upload();
+    const changes = field.list.takeChanges();
+    let [first, end] = [changes.first, Math.min(changes.end, field.list.count)];
+    if (4 * Step.wordCount * field.list.count > this.#steps.byteLength) {
+      this.#steps.dispose();
+      this.#steps = device.createBuffer(4 * Step.wordCount * Math.ceil(1.125 * field.list.count), 'shape list');
+      [first, end] = [0, field.list.count];
+    }
+    if (first < end) {
+      device.write(this.#steps, 4 * Step.wordCount * first, field.list.words.subarray(Step.wordCount * first, Step.wordCount * end));
+    }
+    this.tree.update(changes, options, kernels, () => this.bindings);
+  }
+
+  dispose(): void {
+    for (const part of [this.#steps, this.tree, this.pool, this.field]) part.dispose();
+  }
+
+  #place({ buffers = [] }: PrepareOptions): void {
+    // The field's data comes last because it grows most often.
+    this.pool.place([...buffers, this.field.data.buffer]);
+  }
+
+  #compile(): Promise<TreeKernels> {
+    const { constants } = this;
+    const key = JSON.stringify(constants);
+    if (this.#kernels?.key !== key) {
+      const entries = TREE_ENTRY_POINTS.map(async (entry) => {
+        // Only pruning evaluates shapes, so the other kernels are compiled once.
+        const kernel = await this.device.kernel(BUILD_PROGRAM, entry, entry === 'pruneLevel' ? constants : {});
+        return [entry, kernel] as const;
+      });
+      this.#kernels = { key, ready: Promise.all(entries).then((pairs) => Object.fromEntries(pairs) as TreeKernels) };
+    }
+    return this.#kernels.ready;
+  }
+}

@@ -1,0 +1,149 @@
+import type { Material } from '../../material/material.ts';
+import { type Transform } from '../../math/transform.ts';
+import { add, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
+import { Measurer } from '../measure.ts';
+import type { AnyNode, FieldSource, ForeignNode } from '../node.ts';
+import { DataTable } from './data-table.ts';
+import { type Findings, Flattener } from './flatten.ts';
+import { Frame } from './frame.ts';
+import { JOIN, joinOf, KIND, kindOf, NAMED_MATERIAL, Step, wordFor } from './step.ts';
+import { StepList } from './step-list.ts';
+import { StepWriter, type Usage } from './step-writer.ts';
+
+/** Edits leave unused words in the data table. Past this many more than twice what is needed, it starts afresh. */
+const SPARE_DATA_WORDS = 2 ** 16;
+
+export interface FieldOptions {
+  /** The world position of device space's zero. */
+  readonly origin?: Vec3;
+  /** Pruned tapes keep the field's value, and not only its sign, this far from the surface. */
+  readonly margin?: number;
+}
+
+export interface PlacedForeign {
+  readonly step: number;
+  readonly node: ForeignNode;
+  readonly worldFromNode: Transform;
+}
+
+/** A scene's shapes as a list of steps, on the host. `update` rewrites only the steps of nodes that changed. */
+export class SdfField {
+  readonly list = new StepList();
+  readonly data = new DataTable();
+  origin: Vec3 = ZERO;
+  margin = 0;
+  readonly #writer = new StepWriter(this.list, this.data);
+  readonly #findings: Findings = { foreign: new Map(), glowing: new Map(), margins: new Map() };
+  #source: FieldSource | undefined;
+  #measurer = new Measurer(undefined);
+  #neededDataWords = 0;
+
+  /** All that the steps have ever used. */
+  get usage(): Usage {
+    return this.#writer.usage;
+  }
+
+  /** Returns whether anything may have changed. */
+  update(source: FieldSource, { origin = ZERO, margin = 0 }: FieldOptions = {}): boolean {
+    const { list, data } = this;
+    const previous = this.#source;
+    const cluttered = data.usedWords > 2 * this.#neededDataWords + SPARE_DATA_WORDS;
+    const moved = margin !== this.margin || origin.some((value, axis) => value !== this.origin[axis]);
+    const alike = previous?.materials === source.materials && previous?.definitions === source.definitions;
+    if (previous?.objects === source.objects && alike && !moved) return false;
+    if (this.#measurer.definitions !== source.definitions) this.#measurer = new Measurer(source.definitions);
+    const afresh = !previous || cluttered;
+    if (afresh) data.reset();
+    // If the walk throws, the next update starts afresh.
+    this.#source = undefined;
+    [this.origin, this.margin] = [origin, margin];
+    const flattener = new Flattener(source, this.#writer, this.#measurer, this.#findings);
+    const count = flattener.run({ frame: Frame.at(origin), named: false, margin }, afresh || moved || !alike);
+    if (count !== list.count || afresh || moved) list.changes.restructured = true;
+    if (count < list.count) this.#truncate(count);
+    list.count = count;
+    if (afresh) this.#neededDataWords = data.usedWords;
+    this.#source = source;
+    return true;
+  }
+
+  /** Voxel objects and the like, once for each place where they stand, in the scene's order. */
+  foreignNodes(): PlacedForeign[] {
+    const placed = [...this.#findings.foreign].map(([step, { node, deviceFromNode }]) => {
+      const worldFromNode = deviceFromNode.slice();
+      worldFromNode.set(perAxis((axis) => deviceFromNode[12 + axis] + this.origin[axis]), 12);
+      return { step, node, worldFromNode };
+    });
+    return placed.sort((a, b) => a.step - b.step);
+  }
+
+  /** Shapes whose material gives light, with their boxes in world space. */
+  glowingShapes(): { id: number; bounds: { min: Vec3; max: Vec3 }; material: Material }[] {
+    return [...this.#findings.glowing].map(([id, { bounds, material }]) => ({
+      id,
+      bounds: { min: add(bounds.min, this.origin), max: add(bounds.max, this.origin) },
+      material,
+    }));
+  }
+
+  /** The shape or voxel node behind a step. */
+  nodeAt(step: number): AnyNode {
+    return this.list.nodes[step] ?? this.nodeAt(this.list.parents[step]);
+  }
+
+  materialAt(step: number): Material {
+    return this.data.materials.get(this.list.words[step * Step.wordCount + Step.offsets.material] % NAMED_MATERIAL) ?? {};
+  }
+
+  /** The tape words of the steps in [first, end). */
+  tape(first = 0, end = this.list.count): Uint32Array {
+    return this.list.tapeWords.subarray(first, end).filter((word) => kindOf(word) !== KIND.NONE);
+  }
+
+  /**
+   * For each foreign step that a later `subtract` or `intersect` applies to, the tape of the space that it keeps.
+   * Steps with the same cutters share one array.
+   */
+  cutTapes(): Map<number, Uint32Array> {
+    const { tapeWords, ends, parents, count } = this.list;
+    // The first cutter in the same fold from each step on, filled backwards so that the work is linear.
+    const nextCutter = new Int32Array(this.#findings.foreign.size > 0 ? count + 1 : 0).fill(-1);
+    const after = (step: number): number => {
+      const sibling = ends[step];
+      if (sibling < count && parents[sibling] === parents[step] && nextCutter[sibling] >= 0) return nextCutter[sibling];
+      return parents[step] < 0 ? -1 : after(parents[step]);
+    };
+    for (let step = nextCutter.length - 2; step >= 0; step--) {
+      const join = joinOf(tapeWords[step]);
+      const cuts = kindOf(tapeWords[step]) !== KIND.CLOSE && (join === JOIN.SUBTRACT || join === JOIN.INTERSECT);
+      const sibling = ends[step];
+      nextCutter[step] = cuts ? step : sibling < count && parents[sibling] === parents[step] ? nextCutter[sibling] : -1;
+    }
+    const shared = new Map<number, Uint32Array>();
+    const tapes = new Map<number, Uint32Array>();
+    for (const step of this.#findings.foreign.keys()) {
+      const first = after(step);
+      if (first < 0) continue;
+      if (!shared.has(first)) {
+        const words = [wordFor(step, KIND.EVERYTHING)];
+        for (let cutter = first; cutter >= 0; cutter = after(cutter)) {
+          for (const word of this.tape(cutter, ends[cutter])) words.push(word);
+        }
+        shared.set(first, Uint32Array.from(words));
+      }
+      tapes.set(step, shared.get(first) as Uint32Array);
+    }
+    return tapes;
+  }
+
+  dispose(): void {
+    this.data.buffer.dispose();
+  }
+
+  #truncate(count: number): void {
+    this.list.nodes.length = count;
+    for (const found of Object.values(this.#findings) as Map<number, unknown>[]) {
+      for (const step of found.keys()) if (step >= count) found.delete(step);
+    }
+  }
+}

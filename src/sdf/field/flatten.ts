@@ -1,0 +1,245 @@
+// Walks a scene's nodes and writes their steps. Nodes are immutable, so one that sits where it sat before, under
+// unchanged parents, is skipped whole: an edit costs what it changed.
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { Material } from '../../material/material.ts';
+import { type Bounds, centreOf, inflate, isEmpty, sizeOf, transformBounds } from '../../math/bounds.ts';
+import type { Transform } from '../../math/transform.ts';
+import { length, ZERO } from '../../math/vector.ts';
+import { type Measurer, tooDeep, tooManyShapes } from '../measure.ts';
+import type { Copier, Offset, Warp } from '../modifier.ts';
+import { type AnyNode, childrenOf, type FieldSource, type ForeignNode, isForeign, JOIN_DEFAULTS, operationOf } from '../node.ts';
+import { modifierIndexOf, modifiers, parametersOf } from '../vocabulary.ts';
+import { isShifted } from './frame.ts';
+import { JOIN, KIND } from './step.ts';
+import { type Join, joinFor, type Scope, type StepWriter } from './step-writer.ts';
+
+/**
+ * Later blends can draw a value down towards the surface, but less with each: from three widths away the surface moves
+ * by under 2e-4 of a width. A chamfer's pull fades more slowly.
+ */
+const BLEND_REACH = 3;
+const CHAMFER_REACH = 8;
+/** A warp is trusted this far beyond its bounds, as a share of their diagonal. */
+const WARP_ROOM = 0.1;
+const HARD_UNION: Join = { code: JOIN.UNION, width: 0, depth: 0 };
+const HARD_INTERSECT: Join = { ...HARD_UNION, code: JOIN.INTERSECT };
+
+/** What flattening finds besides steps, by step. */
+export interface Findings {
+  readonly foreign: Map<number, { node: ForeignNode; deviceFromNode: Transform }>;
+  /** Boxes in device space of the shapes that give light. */
+  readonly glowing: Map<number, { bounds: Bounds; material: Material }>;
+  /** The margin that each group gave its children. */
+  readonly margins: Map<number, number>;
+}
+
+/** Where a node stands in the walk. */
+interface Position {
+  /** The first step of the node above, or -1. */
+  readonly parent: number;
+  /** Whether the nodes here may differ from what was written, even if they are the same objects. */
+  readonly fresh: boolean;
+  /** Whether the nodes here are listed in the scene's `objects`, and not in a definition. */
+  readonly listed: boolean;
+  readonly depth: number;
+  /** Accumulators that are set aside. */
+  readonly stack: number;
+}
+
+function differsOnlyInChildren(a: AnyNode | undefined, b: AnyNode): boolean {
+  if (a?.type !== 'group') return false;
+  const keys = Object.keys({ ...a, ...b }) as (keyof AnyNode | 'children')[];
+  return keys.every((key) => key === 'children' || a[key] === b[key]);
+}
+
+export class Flattener {
+  #cursor = 0;
+  /** Once one node's length differs from before, no later step is where it was. */
+  #shifted = false;
+
+  constructor(
+    private readonly source: FieldSource,
+    private readonly writer: StepWriter,
+    private readonly measurer: Measurer,
+    private readonly findings: Findings,
+  ) {}
+
+  /** Writes the source's objects, and returns the number of steps. */
+  run(scope: Scope, fresh: boolean): number {
+    this.#fold(this.source.objects, scope, { parent: -1, fresh, listed: true, depth: 0, stack: 0 });
+    return this.#cursor;
+  }
+
+  #fold(children: readonly AnyNode[], outer: Scope, position: Position): void {
+    const { list } = this.writer;
+    const margin = outer.margin + outer.frame.scale * this.#reachOf(children);
+    const fresh = position.fresh || this.findings.margins.get(position.parent) !== margin;
+    this.findings.margins.set(position.parent, margin);
+    const [scope, here] = [{ ...outer, margin }, { ...position, fresh }];
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index];
+      const step = this.#cursor;
+      const before = step < list.count && list.parents[step] === here.parent ? list.nodes[step] : undefined;
+      if (before === child && !fresh && !this.#shifted) {
+        this.#cursor = list.ends[step];
+        continue;
+      }
+      this.#node(child, index, scope, here, before);
+      if (!before || list.ends[step] !== this.#cursor) this.#shifted = true;
+      this.#own(step, child, here.parent, here.listed ? index : -1);
+    }
+  }
+
+  /** How far from the surface a value can be and still move it, in the children's units. */
+  #reachOf(children: readonly AnyNode[]): number {
+    let [blends, grooves, morphs] = [0, 0, false];
+    for (let index = 1; index < children.length; index++) {
+      const { op, blend = 0, chamfer = 0, groove = JOIN_DEFAULTS.groove } = children[index];
+      blends = Math.max(blends, BLEND_REACH * blend, CHAMFER_REACH * chamfer);
+      if (op === 'groove') grooves = Math.max(grooves, groove[0] / 2 + groove[1]);
+      morphs ||= op === 'morph';
+    }
+    // A morph's surface depends on both fields anywhere between the two solids.
+    const span = morphs ? this.measurer.fold(children.map((child) => ({ ...child, op: 'union' }))).bounds : undefined;
+    return blends + grooves + (span && !isEmpty(span) ? length(sizeOf(span)) : 0);
+  }
+
+  #node(node: AnyNode, index: number, outer: Scope, position: Position, before: AnyNode | undefined): void {
+    const step = this.#cursor;
+    this.#forget(step);
+    if (node.hidden) {
+      this.writer.marker(this.#cursor++, KIND.NONE);
+      return;
+    }
+    const operation = operationOf(node, index);
+    const join = joinFor(node, operation, outer.frame.scale);
+    const scope = this.#painted(node, outer, operation !== 'union');
+    const modifierCount = node.modifiers?.length ?? 0;
+    if (modifierCount === 0 && node.type !== 'group' && node.type !== 'instance' && !isForeign(node) && isShifted(node)) {
+      this.#shape(node, node.position ?? ZERO, scope, join);
+      return;
+    }
+    const fresh = position.fresh || modifierCount > 0 || !differsOnlyInChildren(before, node);
+    this.#body(node, modifierCount, { ...scope, frame: scope.frame.placed(node) }, join, index === 0, { ...position, fresh });
+  }
+
+  #painted({ material: written, color }: AnyNode, outer: Scope, cuts: boolean): Scope {
+    if (written === undefined && color === undefined) return cuts && outer.named ? { ...outer, named: false } : outer;
+    const { materials = {} } = this.source;
+    if (typeof written === 'string' && !Object.hasOwn(materials, written)) {
+      throw new IsolithError(`There is no material named "${written}".`);
+    }
+    const base = typeof written === 'string' ? materials[written] : (written ?? outer.material);
+    return { ...outer, named: true, material: color === undefined ? base : this.writer.data.recolour(base, color) };
+  }
+
+  /** A node with its first `modifierCount` modifiers, in its own space. `starts`: nothing comes before it. */
+  #body(node: AnyNode, modifierCount: number, scope: Scope, join: Join, starts: boolean, position: Position): void {
+    const step = this.#cursor;
+    const written = node.modifiers?.[modifierCount - 1];
+    if (written) {
+      const formula = modifierIndexOf(written);
+      const modifier = modifiers[formula];
+      const parameters = parametersOf(written, modifier);
+      this.#group(scope, join, starts, position, (inside) => {
+        const inner = (innerScope: Scope, innerJoin = HARD_UNION, first = true): void => {
+          const innerStep = this.#cursor;
+          this.#forget(innerStep);
+          this.#body(node, modifierCount - 1, innerScope, innerJoin, first, inside);
+          this.#own(innerStep, node, step, -1);
+        };
+        if (modifier.kind === 'copies') this.#copies(modifier, parameters, scope, inner);
+        else if (modifier.kind === 'offset') this.#offset(modifier, formula, parameters, scope, inner, step);
+        else this.#warp(modifier, formula, parameters, node, modifierCount, scope, inner, step);
+      });
+    } else if (node.type === 'group' || node.type === 'instance') {
+      const listed = position.listed && node.type === 'group';
+      this.#group(scope, join, starts, position, (inside) =>
+        this.#fold(childrenOf(node, this.source), scope, { ...inside, listed }),
+      );
+    } else if (isForeign(node)) {
+      if (scope.warped) throw new IsolithError('Voxels cannot be bent or stretched by a modifier. Edit them with a brush.');
+      this.findings.foreign.set(step, { node, deviceFromNode: scope.frame.outerFromNode });
+      this.writer.marker(this.#cursor++, KIND.NONE);
+    } else this.#shape(node, ZERO, scope, join);
+  }
+
+  #group(scope: Scope, join: Join, starts: boolean, position: Position, contents: (inside: Position) => void): void {
+    if (position.depth >= LIMITS.nesting) throw tooDeep();
+    const { writer } = this;
+    const parent = this.#cursor++;
+    // At the start of a fold there is nothing to set aside.
+    const stack = position.stack + (starts ? 0 : 1);
+    writer.usage.stack = Math.max(writer.usage.stack, stack);
+    writer.marker(parent, starts ? KIND.NONE : KIND.OPEN, starts ? undefined : join);
+    contents({ ...position, parent, depth: position.depth + 1, stack });
+    if (starts) return;
+    const close = this.#cursor++;
+    writer.marker(close, KIND.CLOSE, join, scope.margin);
+    this.#own(close, undefined, parent, -1);
+  }
+
+  #shape(node: AnyNode, position: readonly [number, number, number], scope: Scope, join: Join): void {
+    const step = this.#cursor++;
+    const own = this.writer.shape(step, node, position, scope, join);
+    if (!scope.material?.emission) return;
+    const bounds = scope.warped?.box ?? transformBounds(scope.frame.placed({ position }).outerFromNode, own);
+    this.findings.glowing.set(step, { bounds, material: scope.material });
+  }
+
+  #copies(copier: Copier, parameters: Record<string, unknown>, scope: Scope, inner: InnerWriter): void {
+    const count = copier.count(parameters);
+    if (count > LIMITS.shapes) throw tooManyShapes();
+    const join = { ...HARD_UNION, width: scope.frame.scale * Number(parameters.blend ?? 0) };
+    const margin = scope.margin + BLEND_REACH * join.width;
+    for (let index = 0; index < count; index++) {
+      inner({ ...scope, margin, frame: scope.frame.moved(copier.placement(parameters, index)) }, join, index === 0);
+    }
+  }
+
+  #offset(offset: Offset, formula: number, parameters: Record<string, unknown>, scope: Scope, inner: InnerWriter, parent: number): void {
+    const frame = scope.frame.damped(offset.stretch?.(parameters) ?? 1);
+    const inside = { ...scope, frame, margin: scope.margin + frame.scale * offset.reach(parameters) };
+    inner(inside);
+    const step = this.#cursor++;
+    this.writer.offset(step, formula, offset.numbers(parameters, frame.scale), inside);
+    this.#own(step, undefined, parent, -1);
+  }
+
+  #warp(warp: Warp, formula: number, parameters: Record<string, unknown>, node: AnyNode, modifierCount: number, scope: Scope, inner: InnerWriter, parent: number): void {
+    const before = this.measurer.own(node, modifierCount - 1).bounds;
+    const after = this.measurer.own(node, modifierCount).bounds;
+    const { frame, margin, warped } = scope;
+    const solid = isEmpty(after) ? { min: ZERO, max: ZERO } : after;
+    const unbent = isEmpty(before) ? inflate(solid, 1) : before;
+    const region = inflate(solid, WARP_ROOM * length(sizeOf(solid)));
+    const box = warped?.box ?? transformBounds(frame.outerFromNode, inflate(region, margin / frame.scale));
+    const chain = this.writer.data.warpChain(warped?.chain, frame, formula, warp.numbers(parameters, unbent));
+    inner({ ...scope, frame: frame.warped(warp.stretch(parameters, unbent)), warped: { chain, box } });
+    // Masking with the region makes the field grow with distance, as bounds and pruning assume.
+    const step = this.#cursor++;
+    const mask = { type: 'box', size: sizeOf(region), round: 0 };
+    this.writer.shape(step, mask, centreOf(region), { ...scope, named: false }, HARD_INTERSECT);
+    this.#own(step, undefined, parent, -1);
+  }
+
+  #own(step: number, node: AnyNode | undefined, parent: number, index: number): void {
+    const { list } = this.writer;
+    if (!node) this.#forget(step);
+    // A group's first step is written before its children's, but owned after them.
+    while (list.nodes.length < step) list.nodes.push(undefined);
+    list.nodes[step] = node;
+    list.ends[step] = this.#cursor;
+    list.parents[step] = parent;
+    list.indices[step] = index;
+  }
+
+  #forget(step: number): void {
+    const { foreign, glowing } = this.findings;
+    if (foreign.size > 0) foreign.delete(step);
+    if (glowing.size > 0) glowing.delete(step);
+  }
+}
+
+type InnerWriter = (scope: Scope, join?: Join, first?: boolean) => void;

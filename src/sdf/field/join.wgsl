@@ -1,0 +1,60 @@
+// How a step's value `next` joins the accumulator `sum`. Every join is 1-Lipschitz if its operands are.
+
+const SDF_HAS_RARE_JOINS: bool = true;
+
+// The blend: the lower value, drawn down by up to width / 4 where the two are within `width` of each other.
+fn smoothMin(a: f32, b: f32, width: f32) -> f32 {
+  let overlap = max(width - abs(a - b), 0.0);
+  return min(a, b) - overlap * overlap / max(4.0 * width, 1e-30);
+}
+
+// Subtraction and intersection are unions with signs reversed: x for `sum` and the result, y for `next`.
+fn joinSigns(join: u32) -> vec2f {
+  return vec2f(select(-1.0, 1.0, join == JOIN_UNION), select(1.0, -1.0, join == JOIN_INTERSECT));
+}
+
+fn isRareJoin(join: u32, width: f32) -> bool {
+  return SDF_HAS_RARE_JOINS && (join > JOIN_INTERSECT || width < 0.0);
+}
+
+fn joinDistance(word: u32, sum: f32, next: f32) -> f32 {
+  let join = joinOf(word);
+  let width = sdfSteps[stepOf(word)].blend;
+  let signs = joinSigns(join);
+  let a = signs.x * sum;
+  let b = signs.y * next;
+  if (!isRareJoin(join, width)) {
+    return signs.x * smoothMin(a, b, width);
+  }
+  switch (join) {
+    case JOIN_PAINT: { return sum; }
+    case JOIN_MORPH: { return mix(sum, next, width); }
+    case JOIN_GROOVE: { return max(sum, min(sum + sdfSteps[stepOf(word)].grooveDepth, width - abs(next))); }
+    // A chamfer, whose width is stored negated.
+    default: { return signs.x * min(min(a, b), 0.5 * (a + b + width)); }
+  }
+}
+
+// The result's derivatives by `sum` (x) and by `next` (y), and the weight of the material of `next` (z).
+fn joinShares(word: u32, sum: f32, next: f32) -> vec3f {
+  let join = joinOf(word);
+  let width = sdfSteps[stepOf(word)].blend;
+  let signs = joinSigns(join);
+  let lead = signs.x * sum - signs.y * next;
+  let closeness = max(abs(width) - abs(lead), 0.0) / max(abs(width), 1e-30);
+  var farther = 0.5 * vec2f(closeness, closeness * closeness);
+  if (isRareJoin(join, width)) {
+    switch (join) {
+      case JOIN_PAINT: { return vec3f(1.0, 0.0, smoothstep(0.0, 1.0, 0.5 - next / max(abs(width), 1e-8))); }
+      case JOIN_MORPH: { return vec3f(1.0 - width, width, width); }
+      case JOIN_GROOVE: {
+        let wall = width - abs(next);
+        let onWall = wall > sum && wall < sum + sdfSteps[stepOf(word)].grooveDepth;
+        return vec3f(select(vec2f(1.0, 0.0), vec2f(0.0, -sign(next)), onWall), select(0.0, 1.0, wall > sum));
+      }
+      default: { farther.x = select(0.0, 0.5, closeness > 0.0); }
+    }
+  }
+  let shares = select(farther, 1.0 - farther, lead > 0.0);
+  return vec3f(1.0 - shares.x, signs.x * signs.y * shares.x, shares.y);
+}

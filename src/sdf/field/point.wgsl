@@ -1,0 +1,121 @@
+// Runs a tape once for all that shading needs: distance, gradient and material.
+
+struct FieldPoint {
+  // Not normalised: blends and scales shorten it.
+  gradient: vec3f,
+  distance: f32,
+  material: Material,
+  // How much of the material a cutter named.
+  named: f32,
+  // The step that gives most of the material.
+  step: u32,
+}
+
+// Where to evaluate. `spacing` is the step of finite differences, for formulas that have no gradient.
+struct FieldProbe {
+  position: vec3f,
+  spacing: f32,
+  withMaterial: bool,
+}
+
+fn emptyPoint() -> FieldPoint {
+  var empty: FieldPoint;
+  empty.distance = FAR;
+  return empty;
+}
+
+// The gradient (xyz) and the value (w) of a step.
+fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
+  let step = stepOf(word);
+  let local = localPoint(word, probe.position);
+  let exact = shapeGradient(kindOf(word), local, sdfSteps[step].size, step);
+  if (exact.w < FAR) {
+    if ((word & WORD_ORIENTED) == 0u) {
+      return exact;
+    }
+    return vec4f(exact.x * sdfSteps[step].rowX + exact.y * sdfSteps[step].rowY + exact.z * sdfSteps[step].rowZ, exact.w);
+  }
+  // Four corners of a tetrahedron, far enough apart that rounding in a large shape does not show.
+  let spacing = max(probe.spacing, 1e-4 * length(select(local, vec3f(0.0), kindOf(word) >= KIND_WARPED)));
+  var total = vec4f(0.0);
+  for (var corner = 0u; corner < 4u; corner++) {
+    let away = select(vec3f(-1.0), vec3f(1.0), (vec3u(corner) == vec3u(1u, 2u, 3u)) | vec3<bool>(corner == 0u));
+    let moved = sum.distance + spacing * dot(sum.gradient, away);
+    total += vec4f(away / spacing, 1.0) * stepDistance(word, moved, probe.position + spacing * away);
+  }
+  return 0.25 * total;
+}
+
+fn materialShare(word: u32, share: f32, named: f32) -> f32 {
+  let join = joinOf(word);
+  return select(share, share * named, join == JOIN_SUBTRACT || join == JOIN_INTERSECT || join == JOIN_GROOVE);
+}
+
+fn joinPoints(word: u32, sum: FieldPoint, next: FieldPoint) -> FieldPoint {
+  let shares = joinShares(word, sum.distance, next.distance);
+  let share = materialShare(word, shares.z, next.named);
+  return FieldPoint(
+    shares.x * sum.gradient + shares.y * next.gradient,
+    joinDistance(word, sum.distance, next.distance),
+    mixMaterials(sum.material, next.material, share),
+    mix(sum.named, next.named, share),
+    select(sum.step, next.step, share > 0.5),
+  );
+}
+
+fn applyStep(word: u32, sum: FieldPoint, probe: FieldProbe) -> FieldPoint {
+  let value = stepGradient(word, sum, probe);
+  var next = FieldPoint(value.xyz, value.w, sum.material, sum.named, sum.step);
+  if (SDF_HAS_MODIFIERS && kindOf(word) == KIND_OFFSET) {
+    return next;
+  }
+  next.step = stepOf(word);
+  if (probe.withMaterial) {
+    let material = sdfSteps[next.step].material;
+    next.material = materialAt(sdfGrid.data + material % NAMED_MATERIAL, sdfGrid.origin + probe.position);
+    next.named = f32(material / NAMED_MATERIAL);
+  }
+  return joinPoints(word, sum, next);
+}
+
+// The rest of a tape, from its first group. Kept apart so that only tapes with groups pay to clear the stack.
+fn nestedPoint(tape: u32, first: u32, before: FieldPoint, probe: FieldProbe) -> FieldPoint {
+  var aside: array<FieldPoint, SDF_STACK>;
+  var depth = 0u;
+  var sum = before;
+  for (var index = first; ; index++) {
+    let word = wordAt(tape, index);
+    let kind = kindOf(word);
+    if (kind <= KIND_OFFSET) {
+      sum = applyStep(word, sum, probe);
+    } else if (kind == KIND_OPEN) {
+      aside[depth] = sum;
+      depth++;
+      sum = emptyPoint();
+    } else if (kind == KIND_CLOSE) {
+      depth--;
+      sum = joinPoints(word, aside[depth], sum);
+    } else {
+      sum.distance = -FAR;
+    }
+    if (word >= WORD_LAST) {
+      break;
+    }
+  }
+  return sum;
+}
+
+fn tapePoint(tape: u32, probe: FieldProbe) -> FieldPoint {
+  var sum = emptyPoint();
+  var word = firstWord(tape);
+  var index = 0u;
+  while (kindOf(word) <= KIND_OFFSET) {
+    sum = applyStep(word, sum, probe);
+    if (word >= WORD_LAST) {
+      return sum;
+    }
+    index++;
+    word = wordAt(tape, index);
+  }
+  return nestedPoint(tape, index, sum, probe);
+}

@@ -1,0 +1,95 @@
+import { LIMITS } from '../../base/limits.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { tooManyShapes } from '../measure.ts';
+import type { AnyNode } from '../node.ts';
+import { Step } from './step.ts';
+
+/** What changed in a list since it was last read. */
+export interface Changes {
+  /** Steps came, went or changed their words, so no earlier tape holds. */
+  restructured: boolean;
+  /** The steps in [first, end) may have new numbers. */
+  first: number;
+  end: number;
+  /** Holds their old and new boxes: least x, y, z, then greatest. */
+  readonly region: Float64Array;
+}
+
+export const emptyBox = (): Float64Array => Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+
+const noChanges = (): Changes => ({ restructured: false, first: Infinity, end: 0, region: emptyBox() });
+
+function grown<Kind extends Uint32Array | Int32Array | Float64Array>(array: Kind, length: number): Kind {
+  const copy = new (array.constructor as new (length: number) => Kind)(length);
+  copy.set(array);
+  return copy;
+}
+
+/** A field's steps in flat arrays, with the nodes that they came from. */
+export class StepList {
+  count = 0;
+  /** The `Step` records. */
+  words = new Uint32Array(0);
+  floats = new Float32Array(0);
+  /** Each step's tape word. */
+  tapeWords = new Uint32Array(0);
+  /** For each shape, the box in device space outside which it cannot matter. Six numbers a step. */
+  boxes = new Float64Array(0);
+  /** The node that starts at each step, the step after its last, its parent's first step, and its index there. */
+  readonly nodes: (AnyNode | undefined)[] = [];
+  ends = new Int32Array(0);
+  parents = new Int32Array(0);
+  indices = new Int32Array(0);
+  changes: Changes = { ...noChanges(), restructured: true };
+
+  takeChanges(): Changes {
+    const { changes } = this;
+    this.changes = noChanges();
+    return changes;
+  }
+
+  /** Starts to rewrite a step, and returns the offset of its record. */
+  write(step: number, word: number): number {
+    if (step >= this.tapeWords.length) this.#grow(step);
+    const { changes } = this;
+    if (step >= this.count || this.tapeWords[step] !== word) changes.restructured = true;
+    this.tapeWords[step] = word;
+    changes.first = Math.min(changes.first, step);
+    changes.end = Math.max(changes.end, step + 1);
+    return step * Step.wordCount;
+  }
+
+  /** Sets one axis of a step's box. */
+  setSides(step: number, axis: number, low: number, high: number): void {
+    const { boxes } = this;
+    const { region } = this.changes;
+    const at = 6 * step + axis;
+    region[axis] = Math.min(region[axis], low, boxes[at]);
+    region[axis + 3] = Math.max(region[axis + 3], high, boxes[at + 3]);
+    boxes[at] = low;
+    boxes[at + 3] = high;
+  }
+
+  setBox(step: number, { min, max }: Bounds): void {
+    for (let axis = 0; axis < 3; axis++) this.setSides(step, axis, min[axis], max[axis]);
+  }
+
+  /** Child indices from the scene's `objects` down to the node that made a step, or to the instance that placed it. */
+  pathOf(step: number): number[] {
+    const path: number[] = [];
+    for (let at = step; at >= 0; at = this.parents[at]) if (this.indices[at] >= 0) path.unshift(this.indices[at]);
+    return path;
+  }
+
+  #grow(step: number): void {
+    if (step >= LIMITS.shapes) throw tooManyShapes();
+    const capacity = Math.min(Math.max(4 * step, 64), LIMITS.shapes);
+    this.words = grown(this.words, capacity * Step.wordCount);
+    this.floats = new Float32Array(this.words.buffer);
+    this.tapeWords = grown(this.tapeWords, capacity);
+    this.boxes = grown(this.boxes, 6 * capacity);
+    this.ends = grown(this.ends, capacity);
+    this.parents = grown(this.parents, capacity);
+    this.indices = grown(this.indices, capacity);
+  }
+}

@@ -1,0 +1,137 @@
+// Writes single steps. This is the inner loop of flattening, so it works on flat arrays and allocates little.
+import type { Material } from '../../material/material.ts';
+import { type Bounds, inflate, transformBounds } from '../../math/bounds.ts';
+import { type Vec3, ZERO } from '../../math/vector.ts';
+import { JOIN_DEFAULTS, type NodeBase, type Operation } from '../node.ts';
+import { parametersOf, shapeIndexOf, shapes } from '../vocabulary.ts';
+import type { DataTable, WarpChain } from './data-table.ts';
+import type { Frame } from './frame.ts';
+import { JOIN, KIND, NAMED_MATERIAL, Step, WORD, wordFor } from './step.ts';
+import type { StepList } from './step-list.ts';
+
+/** What the children of one fold inherit. */
+export interface Scope {
+  readonly frame: Frame;
+  readonly material?: Material;
+  /** Whether the nearest cutter above, or a node below it, names the material. */
+  readonly named: boolean;
+  /** The steps' `margin`, in field units. */
+  readonly margin: number;
+  /** Inside warps: the chain, and the box in device space that holds all that they bend. */
+  readonly warped?: { readonly chain: WarpChain; readonly box: Bounds };
+}
+
+/** How a step joins its fold. Lengths are in field units, and a negative width is a chamfer. */
+export interface Join {
+  code: number;
+  width: number;
+  depth: number;
+}
+
+/** What the steps use, so that GPU kernels can leave the rest out. */
+export interface Usage {
+  readonly shapes: Set<number>;
+  modifiers: boolean;
+  rareJoins: boolean;
+  stack: number;
+}
+
+const JOIN_CODES: Record<Operation, number> = {
+  union: JOIN.UNION,
+  subtract: JOIN.SUBTRACT,
+  intersect: JOIN.INTERSECT,
+  paint: JOIN.PAINT,
+  groove: JOIN.GROOVE,
+  morph: JOIN.MORPH,
+};
+
+/** The largest margin that stays finite in f32 sums. */
+const WIDEST_MARGIN = 1e29;
+const AT = Step.offsets;
+const ROWS = [AT.rowX, AT.rowY, AT.rowZ];
+
+export function joinFor(node: NodeBase, operation: Operation, scale: number): Join {
+  const code = JOIN_CODES[operation];
+  if (operation === 'morph') return { code, width: node.morph ?? JOIN_DEFAULTS.morph, depth: 0 };
+  if (operation !== 'groove') return { code, width: scale * (node.chamfer ? -node.chamfer : (node.blend ?? 0)), depth: 0 };
+  const [width, depth] = node.groove ?? JOIN_DEFAULTS.groove;
+  return { code, width: (scale * width) / 2, depth: scale * depth };
+}
+
+export class StepWriter {
+  readonly usage: Usage = { shapes: new Set(), modifiers: false, rareJoins: false, stack: 0 };
+
+  constructor(
+    readonly list: StepList,
+    readonly data: DataTable,
+  ) {}
+
+  /** A step without a place in space: OPEN, CLOSE or NONE. */
+  marker(step: number, kind: number, join?: Join, margin = 0): void {
+    const record = this.list.write(step, wordFor(step, kind, join?.code));
+    if (join) this.#join(record, join, margin);
+  }
+
+  /** A shape at `position` in the frame of `scope`. Returns its box in the frame, without the position. */
+  shape(step: number, node: { type: string }, position: Vec3, scope: Scope, join: Join): Bounds {
+    const { list, data } = this;
+    const { frame, warped, margin } = scope;
+    const formula = shapeIndexOf(node);
+    const shape = shapes[formula];
+    const parameters = parametersOf(node, shape);
+    const record = this.#place(step, warped ? KIND.WARPED : formula, formula, position, scope, join.code);
+    const { words, floats } = list;
+    this.#join(record, join, margin);
+    this.usage.shapes.add(formula);
+
+    const size = shape.size?.(parameters);
+    for (let index = 0; index < 4; index++) floats[record + AT.size + index] = frame.scale * (size ? (size[index] ?? 0) : 1);
+    if (shape.data) words[record + AT.data] = data.shapeData(node, shape.data, parameters);
+    words[record + AT.material] = data.material(scope.material) + (scope.named ? NAMED_MATERIAL : 0);
+
+    const bounds = shape.bounds(parameters);
+    const { min, max } = bounds;
+    const reach = (margin * (shape.slack?.(parameters) ?? 1)) / frame.scale;
+    const extent = (max[0] - min[0] + max[1] - min[1] + max[2] - min[2]) / 3;
+    floats[record + AT.extent] = Math.min(extent * frame.growth, WIDEST_MARGIN);
+    if (warped) list.setBox(step, warped.box);
+    else if (frame.rows) list.setBox(step, transformBounds(frame.placed({ position }).outerFromNode, inflate(bounds, reach)));
+    else {
+      for (let axis = 0; axis < 3; axis++) {
+        const centre = frame.outerFromNode[12 + axis] + frame.scale * position[axis];
+        list.setSides(step, axis, centre + frame.scale * (min[axis] - reach), centre + frame.scale * (max[axis] + reach));
+      }
+    }
+    return bounds;
+  }
+
+  offset(step: number, formula: number, numbers: readonly number[], scope: Scope): void {
+    const record = this.#place(step, KIND.OFFSET, formula, ZERO, scope, JOIN.UNION);
+    this.list.floats.fill(0, record + AT.size, record + AT.size + 4).set(numbers, record + AT.size);
+    this.usage.modifiers = true;
+  }
+
+  #place(step: number, kind: number, formula: number, position: Vec3, { frame, warped }: Scope, join: number): number {
+    const { rows, outerFromNode: matrix } = frame;
+    const record = this.list.write(step, wordFor(step, kind, join) | (rows ? WORD.ORIENTED : 0));
+    const { words, floats } = this.list;
+    for (let axis = 0; axis < 3; axis++) {
+      const turned = matrix[axis] * position[0] + matrix[4 + axis] * position[1] + matrix[8 + axis] * position[2];
+      floats[record + AT.position + axis] = matrix[12 + axis] + turned;
+      for (let column = 0; rows && column < 3; column++) floats[record + ROWS[axis] + column] = rows[3 * axis + column];
+    }
+    words[record + AT.formula] = formula;
+    // One more than the offset, so that 0 means none.
+    words[record + AT.warps] = warped ? warped.chain.offset + 1 : 0;
+    if (warped) this.usage.modifiers = true;
+    return record;
+  }
+
+  #join(record: number, { code, width, depth }: Join, margin: number): void {
+    const { floats } = this.list;
+    floats[record + AT.blend] = width;
+    floats[record + AT.grooveDepth] = depth;
+    floats[record + AT.margin] = Math.min(margin, WIDEST_MARGIN);
+    if (code > JOIN.INTERSECT || width < 0) this.usage.rareJoins = true;
+  }
+}

@@ -1,0 +1,53 @@
+// Generates the WGSL that chooses a shape's or a modifier's formula by its index.
+import type { Source } from '../device/program.ts';
+import type { Usage } from './field/step-writer.ts';
+import type { Shape } from './shape.ts';
+import { modifiers, shapes } from './vocabulary.ts';
+
+const textOf = (source: Source): string => (typeof source === 'string' ? source : source.map(textOf).join('\n'));
+
+const switchOn = (cases: readonly (string | false | undefined)[], fallback: string): string =>
+  `switch (formula) {\n${cases.map((body, index) => (body ? `case ${index}u: { ${body} }\n` : '')).join('')}default: {}\n}\nreturn ${fallback};`;
+
+/** A shape with data is evaluated in its own units, and `size.x` is its scale. */
+const distanceCall = ({ type, data }: Shape): string =>
+  data ? `size.x * ${type}Distance(p / size.x, stepData(step))` : `${type}Distance(p, size)`;
+
+function gradientCase(shape: Shape, index: number): string | undefined {
+  if (!textOf(shape.source).includes(`fn ${shape.type}Gradient(`)) return undefined;
+  const gradient = `${shape.type}Gradient(${shape.data ? 'p / size.x, stepData(step)' : 'p, size'})`;
+  return `if (SDF_SHAPE_${index}) { return vec4f(${gradient}, ${distanceCall(shape)}); }`;
+}
+
+export const formulaSource = (): Source => [
+  shapes.map(({ source }) => source),
+  modifiers.map((modifier) => (modifier.kind === 'copies' ? [] : modifier.source)),
+  `${shapes.map((_, index) => `const SDF_SHAPE_${index}: bool = true;`).join('\n')}
+fn shapeDistance(formula: u32, p: vec3f, size: vec4f, step: u32) -> f32 {
+${switchOn(shapes.map((shape, index) => `if (SDF_SHAPE_${index}) { return ${distanceCall(shape)}; }`), 'FAR')}
+}
+fn shapeGradient(formula: u32, p: vec3f, size: vec4f, step: u32) -> vec4f {
+${switchOn(shapes.map(gradientCase), 'vec4f(FAR)')}
+}
+fn isConvex(formula: u32) -> bool {
+return ${shapes.flatMap(({ convex }, index) => (convex ? [`(SDF_SHAPE_${index} & (formula == ${index}u))`] : [])).join(' | ')};
+}
+fn applyOffset(formula: u32, distance: f32, p: vec3f, numbers: vec4f) -> f32 {
+${switchOn(modifiers.map(({ kind, type }) => kind === 'offset' && `return ${type}Offset(distance, p, numbers);`), 'distance')}
+}
+fn applyWarp(formula: u32, p: vec3f, numbers: vec4f) -> vec3f {
+${switchOn(modifiers.map(({ kind, type }) => kind === 'warp' && `return ${type}Warp(p, numbers);`), 'p')}
+}`,
+];
+
+/** A stack this deep fits in registers, and all but the most nested scenes fit in it. */
+const SHALLOW_STACK = 4;
+
+/** Lets GPU kernels leave out what a field does not use. */
+export const formulaConstants = (usage: Usage): Record<string, number | boolean> => ({
+  ...Object.fromEntries(shapes.map((_, index) => [`SDF_SHAPE_${index}`, usage.shapes.has(index)])),
+  SDF_HAS_SHAPES: usage.shapes.size > 0,
+  SDF_HAS_MODIFIERS: usage.modifiers,
+  SDF_HAS_RARE_JOINS: usage.rareJoins,
+  ...(usage.stack <= SHALLOW_STACK && { SDF_STACK: SHALLOW_STACK }),
+});

@@ -1,0 +1,135 @@
+// Bounds of nodes, from their data alone.
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { type Bounds, EMPTY_BOUNDS, inflate, isEmpty, isFiniteBounds, overlap, transformBounds, unite } from '../math/bounds.ts';
+import { parentFromNode, type Transform } from '../math/transform.ts';
+import { add } from '../math/vector.ts';
+import { distanceScaleOf, isShifted } from './field/frame.ts';
+import { type AnyNode, childrenOf, type FieldSource, type ForeignNode, isForeign, type NodeModifier, operationOf } from './node.ts';
+import { modifierIndexOf, modifiers, parametersOf, shapeIndexOf, shapes } from './vocabulary.ts';
+
+/** A box that holds a solid, and by how many times its field may fall short of the distance to that box. */
+export interface Measure {
+  readonly bounds: Bounds;
+  readonly slack: number;
+}
+
+export interface MeasureOptions {
+  /** The bounds of a voxel object in its own space. Without it they count as empty. */
+  foreign?(node: ForeignNode): Bounds;
+  /** Leaves out children that are unbounded and that nothing masks, such as a ground plane. */
+  finite?: boolean;
+}
+
+const NOTHING: Measure = { bounds: EMPTY_BOUNDS, slack: 1 };
+
+export function tooDeep(): IsolithError {
+  return new IsolithError(`Groups, instances and modifiers nest more than ${LIMITS.nesting} deep.`);
+}
+
+export function tooManyShapes(): IsolithError {
+  return new IsolithError(`The scene has more than ${LIMITS.shapes.toLocaleString('en')} shapes and copies.`);
+}
+
+/** Measures nodes, and remembers those that cannot change. */
+export class Measurer {
+  readonly #known = new WeakMap<AnyNode, Measure>();
+  #foreignSeen = 0;
+
+  constructor(
+    readonly definitions: FieldSource['definitions'],
+    private readonly options: MeasureOptions = {},
+  ) {}
+
+  /** A fold of nodes, in their parent's space. */
+  fold(children: readonly AnyNode[], depth = 0): Measure {
+    if (depth > LIMITS.nesting) throw tooDeep();
+    let [bounds, finiteBounds, slack, widest, bulge] = [EMPTY_BOUNDS, EMPTY_BOUNDS, 1, 0, 0];
+    children.forEach((child, index) => {
+      const operation = operationOf(child, index);
+      if (child.hidden || !['union', 'morph', 'intersect'].includes(operation)) return;
+      const next = this.#placed(child, depth);
+      if (operation === 'intersect') {
+        bounds = overlap(inflate(bounds, slack * Math.min(widest, bulge)), next.bounds);
+        finiteBounds = isFiniteBounds(bounds) ? bounds : overlap(finiteBounds, next.bounds);
+        [widest, bulge] = [0, 0];
+      } else {
+        bounds = unite(bounds, next.bounds);
+        if (this.options.finite && isFiniteBounds(next.bounds)) finiteBounds = unite(finiteBounds, next.bounds);
+        // A join adds a quarter of its width (a chamfer, half), and no run of joins adds more than the widest.
+        widest = Math.max(widest, child.chamfer ?? child.blend ?? 0);
+        bulge += index === 0 ? 0 : child.chamfer ? child.chamfer / 2 : (child.blend ?? 0) / 4;
+      }
+      slack = Math.max(slack, next.slack);
+    });
+    const kept = this.options.finite && !isEmpty(finiteBounds) ? finiteBounds : bounds;
+    return { bounds: inflate(kept, slack * Math.min(widest, bulge)), slack };
+  }
+
+  /** A node in its own space, with its first `modifierCount` modifiers. */
+  own(node: AnyNode, modifierCount: number, depth = 0): Measure {
+    return (node.modifiers ?? []).slice(0, modifierCount).reduce(modified, this.#bare(node, depth));
+  }
+
+  #bare(node: AnyNode, depth: number): Measure {
+    if (isForeign(node)) {
+      this.#foreignSeen++;
+      return this.options.foreign ? { bounds: this.options.foreign(node), slack: 1 } : NOTHING;
+    }
+    if (node.type === 'group' || node.type === 'instance') {
+      return this.fold(childrenOf(node, { objects: [], definitions: this.definitions }), depth + 1);
+    }
+    const shape = shapes[shapeIndexOf(node)];
+    const parameters = parametersOf(node, shape);
+    return { bounds: shape.bounds(parameters), slack: shape.slack?.(parameters) ?? 1 };
+  }
+
+  #placed(node: AnyNode, depth: number): Measure {
+    const known = this.#known.get(node);
+    if (known) return known;
+    const seen = this.#foreignSeen;
+    const own = this.own(node, Infinity, depth);
+    const { position = [0, 0, 0] } = node;
+    const measure = isShifted(node)
+      ? { bounds: { min: add(own.bounds.min, position), max: add(own.bounds.max, position) }, slack: own.slack }
+      : transformed(own, parentFromNode(node), distanceScaleOf(node));
+    if (seen === this.#foreignSeen || !this.options.foreign) this.#known.set(node, measure);
+    return measure;
+  }
+}
+
+function transformed({ bounds, slack }: Measure, transform: Transform, distanceScale: number): Measure {
+  const unit = transformBounds(transform, inflate({ min: [0, 0, 0], max: [0, 0, 0] }, 1));
+  const reach = Math.max(...unit.max.map((side, axis) => (side - unit.min[axis]) / 2));
+  return { bounds: transformBounds(transform, bounds), slack: (slack * reach) / distanceScale };
+}
+
+/** What a modifier makes of a measured node. */
+export function modified(inner: Measure, written: NodeModifier): Measure {
+  if (isEmpty(inner.bounds)) return inner;
+  const modifier = modifiers[modifierIndexOf(written)];
+  const parameters = parametersOf(written, modifier);
+  if (modifier.kind === 'offset') {
+    const growth = modifier.growth?.(parameters) ?? modifier.reach(parameters);
+    const stretch = modifier.stretch?.(parameters) ?? 1;
+    return { bounds: inflate(inner.bounds, growth * inner.slack), slack: inner.slack * stretch };
+  }
+  if (modifier.kind === 'warp') {
+    if (!isFiniteBounds(inner.bounds)) {
+      throw new IsolithError(`"${written.type}" needs a bounded shape. Intersect it with a box first.`);
+    }
+    const stretch = modifier.stretch(parameters, inner.bounds);
+    return { bounds: modifier.bounds(parameters, inner.bounds), slack: inner.slack * stretch };
+  }
+  const count = modifier.count(parameters);
+  if (count > LIMITS.shapes) throw tooManyShapes();
+  let [bounds, slack] = [EMPTY_BOUNDS, 1];
+  for (let index = 0; index < count; index++) {
+    const copy = transformed(inner, modifier.placement(parameters, index), 1);
+    [bounds, slack] = [unite(bounds, copy.bounds), Math.max(slack, copy.slack)];
+  }
+  return { bounds: inflate(bounds, slack * Number(parameters.blend ?? 0) * Math.min((count - 1) / 4, 1)), slack };
+}
+
+/** A box that holds all of a source's shapes. Sides are infinite where the shapes are. */
+export const fieldBounds = (source: FieldSource): Bounds => new Measurer(source.definitions).fold(source.objects).bounds;

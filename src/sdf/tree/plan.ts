@@ -1,0 +1,82 @@
+// Chooses how fine a tree is. Building costs about the same for each cell and tracing for each ray, so the number of
+// cells follows the number of rays that will share them.
+import { type Bounds, centreOf, inflate, isEmpty, sizeOf } from '../../math/bounds.ts';
+import { clamp, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
+import { BLOCK_CELLS, BLOCK_SIDE, MAX_LEVELS } from './layout.ts';
+import type { Survey } from './survey.ts';
+
+export interface Detail {
+  /** About how many rays or samples will use the tree. With 0 there is no grid, and each runs every step. */
+  readonly rays: number;
+  /** Cells near the surface with a choice of shapes are split until they are about this wide. */
+  readonly cellSize?: number;
+  /** Where to put the grid, in device space, in place of around the shapes. */
+  readonly region?: Bounds;
+}
+
+export interface Plan {
+  readonly low: Vec3;
+  readonly cellSize: number;
+  /** In top cells: multiples of 4, or 0 for no grid. */
+  readonly size: Vec3;
+  readonly levels: number;
+  /** See `PrunePass`. */
+  readonly coarseness: number;
+}
+
+export const TUNING = {
+  /** More rays than this, which is four frames at 1080p, make the tree no finer. */
+  mostRays: 2 ** 23,
+  raysPerTopCell: 16,
+  topCellsPerShape: 4096,
+  /** The top grid stays this small, so that it stays in cache, unless there are more than 1/8 as many shapes. */
+  usualTopCells: 2 ** 18,
+  mostTopCells: 2 ** 21,
+  leastCoarseness: 0.75,
+  /** Surface cells that a shape gets at a coarseness of 1, times the rays that it takes to pay for one. */
+  raysPerShape: 1700,
+};
+const LONGEST_SIDE = 512;
+/** Grid coordinates are f32 and are nudged by a millionth of the grid, which must stay well below a cell. */
+const MOST_FINEST_CELLS = 2 ** 16;
+
+export const NO_GRID: Plan = { low: ZERO, cellSize: 1, size: ZERO, levels: 0, coarseness: 1 };
+
+export const planBounds = ({ low, size, cellSize }: Plan): Bounds => ({
+  min: low,
+  max: perAxis((axis) => low[axis] + size[axis] * cellSize),
+});
+
+export const cellCountOf = ({ size }: Plan): number => size[0] * size[1] * size[2];
+
+/** `room` is space to leave on each side for shapes to move in, as a share of the longest side. */
+export function planTree(surveyed: Survey, detail: Detail, room: number): Plan {
+  const content = detail.region ?? surveyed.detailed;
+  if (detail.rays === 0 || isEmpty(content)) return NO_GRID;
+  const rays = Math.min(detail.rays, TUNING.mostRays);
+  const { shapeCount, smallest } = surveyed;
+  const most = clamp(8 * shapeCount, TUNING.usualTopCells, TUNING.mostTopCells);
+  const wanted = clamp(Math.min(rays / TUNING.raysPerTopCell, shapeCount * TUNING.topCellsPerShape), BLOCK_CELLS, most);
+
+  const longest = Math.max(...sizeOf(content));
+  const remotest = Math.max(...content.min.map(Math.abs), ...content.max.map(Math.abs));
+  const sides = sizeOf(inflate(content, (room + 1e-3) * longest + 1e-5 * remotest));
+  const sizeFor = (cell: number): Vec3 => perAxis((axis) => BLOCK_SIDE * Math.ceil(sides[axis] / (BLOCK_SIDE * cell)));
+  const fits = (size: Vec3): boolean => size[0] * size[1] * size[2] <= 1.2 * wanted && Math.max(...size) <= LONGEST_SIDE;
+  let cellSize = detail.cellSize ?? Math.cbrt((sides[0] * sides[1] * sides[2]) / wanted);
+  while (!fits(sizeFor(cellSize))) cellSize *= detail.cellSize ? BLOCK_SIDE : 1.03;
+  const size = sizeFor(cellSize);
+
+  const coarseness = detail.cellSize ? 0 : Math.max(TUNING.leastCoarseness, Math.sqrt((TUNING.raysPerShape * shapeCount) / rays));
+  const finest = detail.cellSize ?? (coarseness * smallest) / 6;
+  const quarterings = (ratio: number): number => Math.log2(ratio) / 2;
+  const deepest = Math.min(MAX_LEVELS, Math.floor(quarterings(MOST_FINEST_CELLS / Math.max(...size))));
+  const centre = centreOf(content);
+  return {
+    low: perAxis((axis) => Math.fround(centre[axis] - (size[axis] * cellSize) / 2)),
+    cellSize,
+    size,
+    levels: clamp(Math.ceil(quarterings(cellSize / finest) - 1e-9), 0, deepest),
+    coarseness,
+  };
+}
