@@ -68,7 +68,11 @@ export class DeviceSdf {
       [first, end] = [0, field.list.count];
     }
     if (first < end) {
-      device.write(this.#steps, 4 * Step.wordCount * first, field.list.words.subarray(Step.wordCount * first, Step.wordCount * end));
+      device.write(
+        this.#steps,
+        4 * Step.wordCount * first,
+        field.list.words.subarray(Step.wordCount * first, Step.wordCount * end),
+      );
     }
     this.tree.update(changes, options, kernels, () => this.bindings);
   }

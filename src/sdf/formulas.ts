@@ -24,7 +24,10 @@ export const formulaSource = (): Source => [
   modifiers.map((modifier) => (modifier.kind === 'copies' ? [] : modifier.source)),
   `${shapes.map((_, index) => `const SDF_SHAPE_${index}: bool = true;`).join('\n')}
 fn shapeDistance(formula: u32, p: vec3f, size: vec4f, step: u32) -> f32 {
-${switchOn(shapes.map((shape, index) => `if (SDF_SHAPE_${index}) { return ${distanceCall(shape)}; }`), 'FAR')}
+${switchOn(
+  shapes.map((shape, index) => `if (SDF_SHAPE_${index}) { return ${distanceCall(shape)}; }`),
+  'FAR',
+)}
 }
 fn shapeGradient(formula: u32, p: vec3f, size: vec4f, step: u32) -> vec4f {
 ${switchOn(shapes.map(gradientCase), 'vec4f(FAR)')}
@@ -33,10 +36,16 @@ fn isConvex(formula: u32) -> bool {
 return ${shapes.flatMap(({ convex }, index) => (convex ? [`(SDF_SHAPE_${index} & (formula == ${index}u))`] : [])).join(' | ')};
 }
 fn applyOffset(formula: u32, distance: f32, p: vec3f, numbers: vec4f) -> f32 {
-${switchOn(modifiers.map(({ kind, type }) => kind === 'offset' && `return ${type}Offset(distance, p, numbers);`), 'distance')}
+${switchOn(
+  modifiers.map(({ kind, type }) => kind === 'offset' && `return ${type}Offset(distance, p, numbers);`),
+  'distance',
+)}
 }
 fn applyWarp(formula: u32, p: vec3f, numbers: vec4f) -> vec3f {
-${switchOn(modifiers.map(({ kind, type }) => kind === 'warp' && `return ${type}Warp(p, numbers);`), 'p')}
+${switchOn(
+  modifiers.map(({ kind, type }) => kind === 'warp' && `return ${type}Warp(p, numbers);`),
+  'p',
+)}
 }`,
 ];
 

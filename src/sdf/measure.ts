@@ -1,11 +1,28 @@
 // Bounds of nodes, from their data alone.
 import { IsolithError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { type Bounds, EMPTY_BOUNDS, inflate, isEmpty, isFiniteBounds, overlap, transformBounds, unite } from '../math/bounds.ts';
+import {
+  type Bounds,
+  EMPTY_BOUNDS,
+  inflate,
+  isEmpty,
+  isFiniteBounds,
+  overlap,
+  transformBounds,
+  unite,
+} from '../math/bounds.ts';
 import { parentFromNode, type Transform } from '../math/transform.ts';
 import { add } from '../math/vector.ts';
 import { distanceScaleOf, isShifted } from './field/frame.ts';
-import { type AnyNode, childrenOf, type FieldSource, type ForeignNode, isForeign, type NodeModifier, operationOf } from './node.ts';
+import {
+  type AnyNode,
+  childrenOf,
+  type FieldSource,
+  type ForeignNode,
+  isForeign,
+  type NodeModifier,
+  operationOf,
+} from './node.ts';
 import { modifierIndexOf, modifiers, parametersOf, shapeIndexOf, shapes } from './vocabulary.ts';
 
 /** A box that holds a solid, and by how many times its field may fall short of the distance to that box. */
@@ -132,4 +149,5 @@ export function modified(inner: Measure, written: NodeModifier): Measure {
 }
 
 /** A box that holds all of a source's shapes. Sides are infinite where the shapes are. */
-export const fieldBounds = (source: FieldSource): Bounds => new Measurer(source.definitions).fold(source.objects).bounds;
+export const fieldBounds = (source: FieldSource): Bounds =>
+  new Measurer(source.definitions).fold(source.objects).bounds;

@@ -4,7 +4,9 @@ import type { Source } from '../device/program.ts';
 import type { Bounds } from '../math/bounds.ts';
 
 /** A shape's parameters as written in a node, where each may be left to its default. */
-export type ShapeParameters<Fields extends z.core.$ZodShape> = Readonly<z.output<z.ZodMiniObject<Fields>>>;
+export type ShapeParameters<Fields extends z.core.$ZodShape> = {
+  readonly [Key in keyof Fields]?: Exclude<z.output<Fields[Key]>, undefined>;
+};
 
 /** A primitive: its documented parameters and one formula. The schema, the kernels and Studio derive from it. */
 export interface Shape<Type extends string = string, Fields extends z.core.$ZodShape = z.core.$ZodShape> {

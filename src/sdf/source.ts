@@ -18,7 +18,12 @@ export const tapeSource: Source = [
   mathSource,
   poolSource,
   [Step.wgsl, StoredWarp.wgsl, StoredWarp.poolLoader, SdfGrid.wgsl],
-  [wgslConstants('WORD_', WORD), wgslConstants('KIND_', KIND), wgslConstants('JOIN_', JOIN), wgslConstants('CELL_', CELL)],
+  [
+    wgslConstants('WORD_', WORD),
+    wgslConstants('KIND_', KIND),
+    wgslConstants('JOIN_', JOIN),
+    wgslConstants('CELL_', CELL),
+  ],
   wgslConstants('', { NAMED_MATERIAL, SKIP_TABLE, WARP_WORDS: StoredWarp.wordCount }),
   formulaSource(),
   [step, join, tape, cell],

@@ -1,5 +1,5 @@
 import type { Material } from '../../material/material.ts';
-import { type Transform } from '../../math/transform.ts';
+import type { Transform } from '../../math/transform.ts';
 import { add, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
 import { Measurer } from '../measure.ts';
 import type { AnyNode, FieldSource, ForeignNode } from '../node.ts';
@@ -71,7 +71,10 @@ export class SdfField {
   foreignNodes(): PlacedForeign[] {
     const placed = [...this.#findings.foreign].map(([step, { node, deviceFromNode }]) => {
       const worldFromNode = deviceFromNode.slice();
-      worldFromNode.set(perAxis((axis) => deviceFromNode[12 + axis] + this.origin[axis]), 12);
+      worldFromNode.set(
+        perAxis((axis) => deviceFromNode[12 + axis] + this.origin[axis]),
+        12,
+      );
       return { step, node, worldFromNode };
     });
     return placed.sort((a, b) => a.step - b.step);
@@ -92,7 +95,9 @@ export class SdfField {
   }
 
   materialAt(step: number): Material {
-    return this.data.materials.get(this.list.words[step * Step.wordCount + Step.offsets.material] % NAMED_MATERIAL) ?? {};
+    return (
+      this.data.materials.get(this.list.words[step * Step.wordCount + Step.offsets.material] % NAMED_MATERIAL) ?? {}
+    );
   }
 
   /** The tape words of the steps in [first, end). */

@@ -8,7 +8,15 @@ import type { Transform } from '../../math/transform.ts';
 import { length, ZERO } from '../../math/vector.ts';
 import { type Measurer, tooDeep, tooManyShapes } from '../measure.ts';
 import type { Copier, Offset, Warp } from '../modifier.ts';
-import { type AnyNode, childrenOf, type FieldSource, type ForeignNode, isForeign, JOIN_DEFAULTS, operationOf } from '../node.ts';
+import {
+  type AnyNode,
+  childrenOf,
+  type FieldSource,
+  type ForeignNode,
+  isForeign,
+  JOIN_DEFAULTS,
+  operationOf,
+} from '../node.ts';
 import { modifierIndexOf, modifiers, parametersOf } from '../vocabulary.ts';
 import { isShifted } from './frame.ts';
 import { JOIN, KIND } from './step.ts';
@@ -76,7 +84,10 @@ export class Flattener {
     const margin = outer.margin + outer.frame.scale * this.#reachOf(children);
     const fresh = position.fresh || this.findings.margins.get(position.parent) !== margin;
     this.findings.margins.set(position.parent, margin);
-    const [scope, here] = [{ ...outer, margin }, { ...position, fresh }];
+    const [scope, here] = [
+      { ...outer, margin },
+      { ...position, fresh },
+    ];
     for (let index = 0; index < children.length; index++) {
       const child = children[index];
       const step = this.#cursor;
@@ -116,12 +127,21 @@ export class Flattener {
     const join = joinFor(node, operation, outer.frame.scale);
     const scope = this.#painted(node, outer, operation !== 'union');
     const modifierCount = node.modifiers?.length ?? 0;
-    if (modifierCount === 0 && node.type !== 'group' && node.type !== 'instance' && !isForeign(node) && isShifted(node)) {
+    if (
+      modifierCount === 0 &&
+      node.type !== 'group' &&
+      node.type !== 'instance' &&
+      !isForeign(node) &&
+      isShifted(node)
+    ) {
       this.#shape(node, node.position ?? ZERO, scope, join);
       return;
     }
     const fresh = position.fresh || modifierCount > 0 || !differsOnlyInChildren(before, node);
-    this.#body(node, modifierCount, { ...scope, frame: scope.frame.placed(node) }, join, index === 0, { ...position, fresh });
+    this.#body(node, modifierCount, { ...scope, frame: scope.frame.placed(node) }, join, index === 0, {
+      ...position,
+      fresh,
+    });
   }
 
   #painted({ material: written, color }: AnyNode, outer: Scope, cuts: boolean): Scope {
@@ -159,7 +179,8 @@ export class Flattener {
         this.#fold(childrenOf(node, this.source), scope, { ...inside, listed }),
       );
     } else if (isForeign(node)) {
-      if (scope.warped) throw new IsolithError('Voxels cannot be bent or stretched by a modifier. Edit them with a brush.');
+      if (scope.warped)
+        throw new IsolithError('Voxels cannot be bent or stretched by a modifier. Edit them with a brush.');
       this.findings.foreign.set(step, { node, deviceFromNode: scope.frame.outerFromNode });
       this.writer.marker(this.#cursor++, KIND.NONE);
     } else this.#shape(node, ZERO, scope, join);
@@ -198,7 +219,14 @@ export class Flattener {
     }
   }
 
-  #offset(offset: Offset, formula: number, parameters: Record<string, unknown>, scope: Scope, inner: InnerWriter, parent: number): void {
+  #offset(
+    offset: Offset,
+    formula: number,
+    parameters: Record<string, unknown>,
+    scope: Scope,
+    inner: InnerWriter,
+    parent: number,
+  ): void {
     const frame = scope.frame.damped(offset.stretch?.(parameters) ?? 1);
     const inside = { ...scope, frame, margin: scope.margin + frame.scale * offset.reach(parameters) };
     inner(inside);
@@ -207,7 +235,16 @@ export class Flattener {
     this.#own(step, undefined, parent, -1);
   }
 
-  #warp(warp: Warp, formula: number, parameters: Record<string, unknown>, node: AnyNode, modifierCount: number, scope: Scope, inner: InnerWriter, parent: number): void {
+  #warp(
+    warp: Warp,
+    formula: number,
+    parameters: Record<string, unknown>,
+    node: AnyNode,
+    modifierCount: number,
+    scope: Scope,
+    inner: InnerWriter,
+    parent: number,
+  ): void {
     const before = this.measurer.own(node, modifierCount - 1).bounds;
     const after = this.measurer.own(node, modifierCount).bounds;
     const { frame, margin, warped } = scope;

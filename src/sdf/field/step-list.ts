@@ -15,7 +15,8 @@ export interface Changes {
   readonly region: Float64Array;
 }
 
-export const emptyBox = (): Float64Array => Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
+export const emptyBox = (): Float64Array =>
+  Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
 
 const noChanges = (): Changes => ({ restructured: false, first: Infinity, end: 0, region: emptyBox() });
 

@@ -53,7 +53,8 @@ const ROWS = [AT.rowX, AT.rowY, AT.rowZ];
 export function joinFor(node: NodeBase, operation: Operation, scale: number): Join {
   const code = JOIN_CODES[operation];
   if (operation === 'morph') return { code, width: node.morph ?? JOIN_DEFAULTS.morph, depth: 0 };
-  if (operation !== 'groove') return { code, width: scale * (node.chamfer ? -node.chamfer : (node.blend ?? 0)), depth: 0 };
+  if (operation !== 'groove')
+    return { code, width: scale * (node.chamfer ? -node.chamfer : (node.blend ?? 0)), depth: 0 };
   const [width, depth] = node.groove ?? JOIN_DEFAULTS.groove;
   return { code, width: (scale * width) / 2, depth: scale * depth };
 }
@@ -85,7 +86,8 @@ export class StepWriter {
     this.usage.shapes.add(formula);
 
     const size = shape.size?.(parameters);
-    for (let index = 0; index < 4; index++) floats[record + AT.size + index] = frame.scale * (size ? (size[index] ?? 0) : 1);
+    for (let index = 0; index < 4; index++)
+      floats[record + AT.size + index] = frame.scale * (size ? (size[index] ?? 0) : 1);
     if (shape.data) words[record + AT.data] = data.shapeData(node, shape.data, parameters);
     words[record + AT.material] = data.material(scope.material) + (scope.named ? NAMED_MATERIAL : 0);
 
@@ -95,11 +97,17 @@ export class StepWriter {
     const extent = (max[0] - min[0] + max[1] - min[1] + max[2] - min[2]) / 3;
     floats[record + AT.extent] = Math.min(extent * frame.growth, WIDEST_MARGIN);
     if (warped) list.setBox(step, warped.box);
-    else if (frame.rows) list.setBox(step, transformBounds(frame.placed({ position }).outerFromNode, inflate(bounds, reach)));
+    else if (frame.rows)
+      list.setBox(step, transformBounds(frame.placed({ position }).outerFromNode, inflate(bounds, reach)));
     else {
       for (let axis = 0; axis < 3; axis++) {
         const centre = frame.outerFromNode[12 + axis] + frame.scale * position[axis];
-        list.setSides(step, axis, centre + frame.scale * (min[axis] - reach), centre + frame.scale * (max[axis] + reach));
+        list.setSides(
+          step,
+          axis,
+          centre + frame.scale * (min[axis] - reach),
+          centre + frame.scale * (max[axis] + reach),
+        );
       }
     }
     return bounds;

@@ -28,7 +28,9 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
   let velocity = ray.direction * sdfGrid.density;
   let inverse = inverseDirection(ray.direction) / sdfGrid.density;
   let origin = (ray.origin - sdfGrid.low) * sdfGrid.density;
-  var span = spanInBox(origin, inverse, vec3f(4.0 * nudge), extent - 4.0 * nudge);
+  let low = vec3f(4.0 * nudge);
+  let high = extent - low;
+  var span = spanInBox(origin, inverse, low, high);
   span.x = max(span.x, t);
   if (span.x >= span.y || sdfGrid.size.x == 0u) {
     span = vec2f(FAR);
@@ -39,12 +41,14 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
     far = min(far, span.y);
   }
   // Inside the grid, distances count from where the ray enters, which keeps their precision for a distant camera.
-  let entry = origin + velocity * select(span.x, 0.0, span.x == FAR);
+  let entry = min(max(origin + velocity * select(span.x, 0.0, span.x == FAR), low), high);
+  let leave = spanInBox(entry, inverse, low, high).y;
   let forward = inverse > vec3f(0.0);
   let nudged = entry + select(vec3f(-nudge), vec3f(nudge), forward);
   let octantShift = dot(select(vec3u(0u), vec3u(3u, 6u, 12u), forward), vec3u(1u));
-  let flip = select(vec3u(0xffffffffu), vec3u(0u), forward);
-  let last = extent - 1.0;
+  // With the backward axes mirrored, every ray runs forward and leaves by a cell's upper side.
+  let mirror = select(vec3i(-1), vec3i(0), forward);
+  let mirroredEntry = select(-entry, entry, forward);
   var inside = 0.0;
   var tape = sdfGrid.whole;
 
@@ -54,17 +58,15 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
     var share = OUTER_TOLERANCE;
     while (t >= span.x && t < span.y) {
       countStep();
-      let finest = vec3u(min(nudged + velocity * inside, last));
-      let cell = treeCell(finest);
+      let finest = vec3i(nudged + velocity * inside);
+      let cell = treeCell(vec3u(finest));
       word = cell.word;
-      // With the backward axes' bits flipped, every ray runs forward and leaves by a cell's upper side.
-      let index = (finest ^ flip) >> vec3u(cell.shift);
-      var reach = index + select(0u, skipSize((word >> octantShift) & 7u) - 1u, word < CELL_SOLID);
-      reach = min(reach, index | vec3u(select(3u, 0xffffffffu >> cell.shift, cell.shift == sdfGrid.topShift)));
-      let sides = (((reach + 1u) << vec3u(cell.shift)) ^ flip) - flip;
-      let exits = (vec3f(sides) - entry) * inverse;
+      let index = (finest ^ mirror) >> vec3u(cell.shift);
+      let skip = select(0, i32(skipSize((word >> octantShift) & 7u)) - 1, word < CELL_SOLID);
+      let reach = min(index + skip, index | vec3i(select(3, 0xffffff, cell.shift == sdfGrid.topShift)));
+      let exits = (vec3f((reach + 1) << vec3u(cell.shift)) - mirroredEntry) * abs(inverse);
       inside = min(exits.x, min(exits.y, exits.z));
-      end = min(span.x + inside, span.y);
+      end = select(span.y, min(span.x + inside, span.y), inside < leave);
       share = MARCH_TOLERANCE;
       if (word >= CELL_SOLID || march.side <= 0.0 || end >= min(far, span.y)) {
         break;

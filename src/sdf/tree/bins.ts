@@ -33,7 +33,11 @@ function copy(ranges: Int32Array, at: number, other: Int32Array, from: number): 
 }
 
 /** `shapeRange` writes a shape's range at `at`, and returns false if it has none. */
-function distribute(list: StepList, counts: Vec3, shapeRange: (step: number, ranges: Int32Array, at: number) => boolean): Bins {
+function distribute(
+  list: StepList,
+  counts: Vec3,
+  shapeRange: (step: number, ranges: Int32Array, at: number) => boolean,
+): Bins {
   const { count, tapeWords } = list;
   const ranges = new Int32Array(6 * count);
   const placed = new Uint32Array(count);
@@ -84,7 +88,8 @@ function distribute(list: StepList, counts: Vec3, shapeRange: (step: number, ran
     for (let bin = 1; bin < starts.length; bin++) starts[bin] += starts[bin - 1];
     words = new Uint32Array(starts[starts.length - 1]);
   }
-  for (let bin = 1; bin < starts.length - 1; bin++) if (starts[bin] > starts[bin - 1]) words[starts[bin] - 1] |= WORD.LAST;
+  for (let bin = 1; bin < starts.length - 1; bin++)
+    if (starts[bin] > starts[bin - 1]) words[starts[bin] - 1] |= WORD.LAST;
   return { words, starts };
 }
 
@@ -97,8 +102,8 @@ export function binSteps(list: StepList, { low, binSize, counts }: Window, slop:
       const first = (boxes[6 * step + axis] - slop - low[axis]) * density;
       const last = (boxes[6 * step + axis + 3] + slop - low[axis]) * density;
       if (last < 0 || first >= counts[axis]) return false;
-      ranges[at + axis] = first > 0 ? first : 0;
-      ranges[at + axis + 3] = last < counts[axis] ? last : counts[axis] - 1;
+      ranges[at + axis] = Math.max(first, 0);
+      ranges[at + axis + 3] = Math.min(last, counts[axis] - 1);
     }
     return true;
   });

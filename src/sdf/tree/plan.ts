@@ -62,12 +62,15 @@ export function planTree(surveyed: Survey, detail: Detail, room: number): Plan {
   const remotest = Math.max(...content.min.map(Math.abs), ...content.max.map(Math.abs));
   const sides = sizeOf(inflate(content, (room + 1e-3) * longest + 1e-5 * remotest));
   const sizeFor = (cell: number): Vec3 => perAxis((axis) => BLOCK_SIDE * Math.ceil(sides[axis] / (BLOCK_SIDE * cell)));
-  const fits = (size: Vec3): boolean => size[0] * size[1] * size[2] <= 1.2 * wanted && Math.max(...size) <= LONGEST_SIDE;
+  const fits = (size: Vec3): boolean =>
+    size[0] * size[1] * size[2] <= 1.2 * wanted && Math.max(...size) <= LONGEST_SIDE;
   let cellSize = detail.cellSize ?? Math.cbrt((sides[0] * sides[1] * sides[2]) / wanted);
   while (!fits(sizeFor(cellSize))) cellSize *= detail.cellSize ? BLOCK_SIDE : 1.03;
   const size = sizeFor(cellSize);
 
-  const coarseness = detail.cellSize ? 0 : Math.max(TUNING.leastCoarseness, Math.sqrt((TUNING.raysPerShape * shapeCount) / rays));
+  const coarseness = detail.cellSize
+    ? 0
+    : Math.max(TUNING.leastCoarseness, Math.sqrt((TUNING.raysPerShape * shapeCount) / rays));
   const finest = detail.cellSize ?? (coarseness * smallest) / 6;
   const quarterings = (ratio: number): number => Math.log2(ratio) / 2;
   const deepest = Math.min(MAX_LEVELS, Math.floor(quarterings(MOST_FINEST_CELLS / Math.max(...size))));

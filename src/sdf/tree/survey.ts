@@ -66,5 +66,12 @@ export function survey({ count, tapeWords, boxes, floats }: StepList): Survey {
   const solid = boundsOf(solids[0]);
   const unbounded = !isEmpty(solid) && !isFiniteBounds(solid);
   const detailed = isEmpty(solid) ? EMPTY_BOUNDS : unbounded ? overlap(solid, boundsOf(finite)) : solid;
-  return { detailed, unbounded, shapeCount, smallest, typical: sampled ? Math.exp(logSum / sampled) : Infinity, remotest };
+  return {
+    detailed,
+    unbounded,
+    shapeCount,
+    smallest,
+    typical: sampled ? Math.exp(logSum / sampled) : Infinity,
+    remotest,
+  };
 }

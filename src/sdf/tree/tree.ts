@@ -67,7 +67,18 @@ export class SdfTree {
     const reach = Math.max(remotest, finest, this.#gridReach());
     const density = BLOCK_SIDE ** levels / cellSize;
     const grain = 4e-7 * finest;
-    return SdfGrid.pack({ ...this.#addresses, low, size, density, topShift: 2 * levels, origin, data, margin, grain, reach });
+    return SdfGrid.pack({
+      ...this.#addresses,
+      low,
+      size,
+      density,
+      topShift: 2 * levels,
+      origin,
+      data,
+      margin,
+      grain,
+      reach,
+    });
   }
 
   /** Brings the tree up to date. `bindings` gives the steps, the pool and `sdfGrid`, once the plan is made. */
@@ -150,7 +161,11 @@ export class SdfTree {
   #bin({ first, end }: BinRange): Bins {
     const binSize = BLOCK_SIDE * this.plan.cellSize;
     const low = perAxis((axis) => this.plan.low[axis] + first[axis] * binSize);
-    return binSteps(this.#field.list, { low, binSize, counts: perAxis((axis) => end[axis] - first[axis]) }, this.#slop());
+    return binSteps(
+      this.#field.list,
+      { low, binSize, counts: perAxis((axis) => end[axis] - first[axis]) },
+      this.#slop(),
+    );
   }
 
   #prune(range: BinRange, bins: Bins, kernels: TreeKernels, sceneBindings: () => Bindings): void {
@@ -161,7 +176,11 @@ export class SdfTree {
     device.write(this.buffer, 4 * this.#addresses.nextBin, bins.words);
     this.#addresses.nextBin += bins.words.length;
     device.write(this.#jobs, 0, jobs);
-    device.write(this.#counts, 4, Uint32Array.from({ length: MAX_LEVELS + 2 }, (_, level) => (level ? 0 : jobCount)));
+    device.write(
+      this.#counts,
+      4,
+      Uint32Array.from({ length: MAX_LEVELS + 2 }, (_, level) => (level ? 0 : jobCount)),
+    );
 
     // Cubes longer than a quarter of the grid save few steps.
     const skipSizes = SKIP_SIZES.filter((skip) => skip <= Math.max(...size) / 4);
@@ -171,12 +190,16 @@ export class SdfTree {
     const [width, height, depth] = perAxis((axis) => windowHigh[axis] - windowLow[axis]);
     const common = { windowLow, windowHigh, capacity: this.buffer.byteLength / 4, slop: this.#slop(), coarseness };
     const shared = { ...sceneBindings(), pruneJobs: this.#jobs, pruneCounts: this.#counts };
-    const pass = (stage: number, rows: number): Bindings => ({ ...shared, prunePass: PrunePass.pack({ ...common, stage, rows }) });
+    const pass = (stage: number, rows: number): Bindings => ({
+      ...shared,
+      prunePass: PrunePass.pack({ ...common, stage, rows }),
+    });
 
     // Only the device knows how many jobs the lower levels have, so a fixed number of rows share them.
     const rows = Math.min(16 * jobCount, device.info.accelerated ? 16_384 : 256);
     device.dispatch(kernels.pruneLevel, pass(0, jobCount), BLOCK_CELLS, jobCount);
-    for (let level = 1; level <= levels; level++) device.dispatch(kernels.pruneLevel, pass(level, rows), BLOCK_CELLS, rows);
+    for (let level = 1; level <= levels; level++)
+      device.dispatch(kernels.pruneLevel, pass(level, rows), BLOCK_CELLS, rows);
     for (let stage = 1; levels > 0 && stage <= BLOCK_SKIP_STAGES; stage++) {
       device.dispatch(kernels.growBlockSkips, pass(stage, rows), BLOCK_CELLS, rows);
     }
@@ -190,7 +213,10 @@ export class SdfTree {
     const words = Math.max(hostWords, Math.min(hostWords + allowedWords, Math.floor(device.maxBufferBytes / 4)));
     if (4 * words > this.buffer.byteLength) {
       this.buffer.dispose();
-      this.buffer = device.createBuffer(Math.max(4 * words, Math.min(4 * Math.ceil(1.1 * words), device.maxBufferBytes)), 'pruned tree');
+      this.buffer = device.createBuffer(
+        Math.max(4 * words, Math.min(4 * Math.ceil(1.1 * words), device.maxBufferBytes)),
+        'pruned tree',
+      );
     }
     // Each job below the bins has a block of its own, so the queue cannot fill before the tree does.
     const jobBytes = 4 * PruneJob.wordCount * (binCount + Math.ceil(this.buffer.byteLength / 4 / BLOCK_CELLS));
@@ -227,10 +253,18 @@ export class SdfTree {
 
 const holds = (outer: Bounds, inner: Bounds, clearance: number): boolean =>
   isEmpty(inner) ||
-  [0, 1, 2].every((axis) => inner.min[axis] >= outer.min[axis] + clearance && inner.max[axis] <= outer.max[axis] - clearance);
+  [0, 1, 2].every(
+    (axis) => inner.min[axis] >= outer.min[axis] + clearance && inner.max[axis] <= outer.max[axis] - clearance,
+  );
 
 /** One job for each bin in a range. `cells` and `tapes` are where the top grid and the bins' words are in the tree. */
-function binJobs({ low, size, cellSize }: Plan, { first, end }: BinRange, { starts }: Bins, cells: number, tapes: number): Uint32Array {
+function binJobs(
+  { low, size, cellSize }: Plan,
+  { first, end }: BinRange,
+  { starts }: Bins,
+  cells: number,
+  tapes: number,
+): Uint32Array {
   const jobs = new Uint32Array((starts.length - 2) * PruneJob.wordCount);
   const floats = new Float32Array(jobs.buffer);
   const at = PruneJob.offsets;
