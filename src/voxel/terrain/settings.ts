@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { IsolithError } from '../../base/errors.ts';
 import { defaultsOf, fraction, optional } from '../../base/fields.ts';
 import { LIMITS } from '../../base/limits.ts';
 
@@ -27,3 +28,21 @@ export const terrainFields = {
 export type TerrainSettings = Readonly<z.output<z.ZodMiniObject<typeof terrainFields>>>;
 
 export const TERRAIN_DEFAULTS = defaultsOf(terrainFields) as Required<TerrainSettings>;
+
+/** Checks settings, drops other keys and fills in the defaults. */
+export function completeSettings(settings: TerrainSettings): Required<TerrainSettings> {
+  const entries = Object.entries(terrainFields).map(([key, field]) => {
+    const value: unknown = Reflect.get(settings, key) ?? Reflect.get(TERRAIN_DEFAULTS, key);
+    const result = field.safeParse(value);
+    if (result.success) return [key, result.data];
+    const [issue] = result.error.issues;
+    const range =
+      'maximum' in issue
+        ? `; the most is ${issue.maximum}`
+        : 'minimum' in issue
+          ? `; the least is ${issue.minimum}`
+          : '';
+    throw new IsolithError(`A terrain cannot have ${key} ${JSON.stringify(value)}${range}.`);
+  });
+  return Object.fromEntries(entries);
+}

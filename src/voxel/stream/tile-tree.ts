@@ -1,0 +1,226 @@
+// A quadtree of tiles whose leaves are what is drawn. A leaf is swapped for its four children, or they for it, only
+// when the newcomers are ready. So the leaves always tile the plane exactly once, and since each is solid from the
+// ground down, levels meet without cracks or double surfaces.
+import type { Vec3 } from '../../math/vector.ts';
+import { TILE_SIDE, type TileAddress, type TileCells } from '../terrain/tile.ts';
+import type { TileSource } from '../terrain/tile-source.ts';
+
+/** Where leaves are put. */
+export interface Stage {
+  /** Returns the memory that the tile takes. */
+  show(tile: TileAddress, cells: TileCells): number;
+  hide(tile: TileAddress): void;
+}
+
+interface Tile extends TileAddress {
+  /** Present on a branch, and on a leaf that is waiting for them. */
+  children?: Tile[];
+  /** Present on a leaf. */
+  bytes?: number;
+  cells?: TileCells;
+  isOrdered?: boolean;
+  isBranch?: boolean;
+}
+
+export interface Pace {
+  /** Tiles that are already finer than they need be stay so until they are this much farther away. */
+  readonly slack: number;
+  /** No more tiles are swapped after this time. */
+  readonly deadline: number;
+}
+
+/** With this much memory, in bytes, the built-in land keeps full detail to about this distance. */
+const TYPICAL = { bytes: 128 * 2 ** 20, detail: 400 };
+const LEAST_DETAIL = TILE_SIDE / 2;
+/** Tiles that wait to be shown are not compressed, so only this many are fetched ahead. */
+const MOST_WAITING = 24;
+
+export class TileTree {
+  /** The coarsest level. */
+  readonly topLevel: number;
+  /** The memory that the leaves take. */
+  bytes = 0;
+  readonly #budget: number;
+  readonly #fullDetail: number;
+  /** Level n reaches to 2ⁿ times this distance. It shrinks if the land is too intricate for the budget. */
+  #detail: number;
+  readonly #roots = new Map<string, Tile>();
+  /** Tiles that are needed and have not been ordered, most urgent last. */
+  #wanted: { tile: Tile; urgency: number }[] = [];
+  #inTransit = 0;
+  #waiting = 0;
+  #failure?: { error: unknown };
+  #focus: Vec3 = [0, 0, 0];
+  #pace: Pace = { slack: 1, deadline: 0 };
+  /** What the walk in progress has left undone. */
+  #unfinished = { splits: 0, merges: 0 };
+
+  constructor(
+    private readonly source: TileSource,
+    private readonly stage: Stage,
+    private readonly onArrival: () => void,
+  ) {
+    const { memory, viewDistance } = source.settings;
+    this.#budget = memory * 2 ** 20;
+    this.#fullDetail = this.#detail =
+      (TYPICAL.detail + TILE_SIDE) * Math.sqrt(this.#budget / TYPICAL.bytes) - TILE_SIDE;
+    this.topLevel = Math.max(0, Math.ceil(Math.log2(viewDistance / this.#detail)));
+  }
+
+  /** Whether tiles are on their way, so that `onArrival` will be called. */
+  get isExpecting(): boolean {
+    return this.#inTransit > 0;
+  }
+
+  /** Swaps in what is ready and orders what is not. Returns whether the leaves are as the focus needs them. */
+  advance(focus: Vec3, pace: Pace): boolean {
+    const failure = this.#failure;
+    this.#failure = undefined;
+    if (failure) throw failure.error;
+    this.#focus = focus;
+    this.#pace = pace;
+    this.#wanted = [];
+    this.#waiting = 0;
+    this.#unfinished = { splits: 0, merges: 0 };
+    this.#moveRoots();
+    for (const root of this.#roots.values()) this.#visit(root);
+    this.#wanted.sort((a, b) => a.urgency - b.urgency);
+    this.#order();
+    const { splits, merges } = this.#unfinished;
+    return merges === 0 && !this.#fitBudget(splits === 0) && splits === 0;
+  }
+
+  /** The leaf that holds a tile of level 0. */
+  leafAt(x: number, z: number): TileAddress | undefined {
+    let tile = this.#roots.get(`${x >> this.topLevel},${z >> this.topLevel}`);
+    while (tile?.isBranch) tile = tile.children?.[((x >> (tile.level - 1)) & 1) + 2 * ((z >> (tile.level - 1)) & 1)];
+    return tile?.bytes === undefined ? undefined : tile;
+  }
+
+  /** Forgets every tile, for when the stage has been cleared. */
+  clear(): void {
+    this.#roots.clear();
+    this.#wanted = [];
+    this.bytes = 0;
+  }
+
+  #moveRoots(): void {
+    const { viewDistance } = this.source.settings;
+    for (const [key, root] of this.#roots) {
+      if (this.#distanceInPlan(root) <= viewDistance * this.#pace.slack) continue;
+      this.#hide(root);
+      this.#roots.delete(key);
+    }
+    const level = this.topLevel;
+    const tileAt = (coordinate: number): number => Math.floor(coordinate / (TILE_SIDE << level));
+    const [x0, , z0] = this.#focus;
+    for (let z = tileAt(z0 - viewDistance); z <= tileAt(z0 + viewDistance); z++) {
+      for (let x = tileAt(x0 - viewDistance); x <= tileAt(x0 + viewDistance); x++) {
+        const root = { level, x, z };
+        if (this.#distanceInPlan(root) < viewDistance && !this.#roots.has(`${x},${z}`))
+          this.#roots.set(`${x},${z}`, root);
+      }
+    }
+  }
+
+  #visit(tile: Tile): void {
+    const y = this.#focus[1];
+    const distance = Math.hypot(this.#distanceInPlan(tile), Math.max(0, -y, y - this.source.settings.size[1]));
+    const reach = this.#detail * 2 ** (tile.level - 1) * (tile.isBranch ? this.#pace.slack : 1);
+    const isTooCoarse = tile.level > 0 && distance < reach;
+    const urgency = (TILE_SIDE << tile.level) / (distance + 1);
+
+    if (tile.bytes === undefined && !(tile.isBranch && isTooCoarse)) {
+      // A gap at the rim, or a branch that is no longer needed. Merging frees memory, so it goes first.
+      if (!this.#areReady([tile], tile.isBranch ? Number.MAX_VALUE : urgency)) return void this.#unfinished.merges++;
+      this.#hide(tile);
+      this.#show(tile);
+    }
+    if (!isTooCoarse) {
+      tile.children = undefined;
+      return;
+    }
+    tile.children ??= [0, 1, 2, 3].map((child) => ({
+      level: tile.level - 1,
+      x: 2 * tile.x + (child & 1),
+      z: 2 * tile.z + (child >> 1),
+    }));
+    const { children } = tile;
+    if (!tile.isBranch) {
+      if (this.#isOverBudget() || !this.#areReady(children, urgency)) return void this.#unfinished.splits++;
+      this.#hide(tile);
+      for (const child of children) this.#show(child);
+      Object.assign(tile, { children, isBranch: true });
+    }
+    tile.cells = undefined;
+    for (const child of children) this.#visit(child);
+  }
+
+  /** Whether the tiles can be shown now. Asks for those that cannot. */
+  #areReady(tiles: Tile[], urgency: number): boolean {
+    const missing = tiles.filter((tile) => !tile.cells);
+    if (missing.length === 0 && performance.now() < this.#pace.deadline) return true;
+    this.#waiting += tiles.length - missing.length;
+    // A set that has been started comes first, so that waiting tiles can never hold up the ones that they wait for.
+    const isStarted = tiles.some((tile) => tile.cells || tile.isOrdered);
+    for (const tile of missing)
+      if (!tile.isOrdered) this.#wanted.push({ tile, urgency: isStarted ? Infinity : urgency });
+    return false;
+  }
+
+  #order(): void {
+    while (this.#inTransit < this.source.capacity && !this.#failure) {
+      const next = this.#wanted.at(-1);
+      if (!next || (this.#waiting >= MOST_WAITING && next.urgency < Infinity)) return;
+      this.#wanted.pop();
+      void this.#fetch(next.tile);
+    }
+  }
+
+  async #fetch(tile: Tile): Promise<void> {
+    tile.isOrdered = true;
+    this.#inTransit++;
+    try {
+      tile.cells = await this.source.order(tile);
+      this.#waiting++;
+    } catch (error) {
+      this.#failure = { error };
+    }
+    tile.isOrdered = false;
+    this.#inTransit--;
+    this.#order();
+    this.onArrival();
+  }
+
+  #show(tile: Tile): void {
+    tile.bytes = this.stage.show(tile, tile.cells as TileCells);
+    tile.cells = undefined;
+    this.bytes += tile.bytes;
+  }
+
+  /** Takes a leaf, or all the leaves of a branch, off the stage. */
+  #hide(tile: Tile): void {
+    if (tile.isBranch) for (const child of tile.children ?? []) this.#hide(child);
+    if (tile.bytes !== undefined) this.stage.hide(tile);
+    this.bytes -= tile.bytes ?? 0;
+    Object.assign(tile, { bytes: undefined, children: undefined, isBranch: false });
+  }
+
+  #isOverBudget(): boolean {
+    return this.bytes > this.#budget && this.#detail > LEAST_DETAIL;
+  }
+
+  /** Returns whether the reach of full detail changed. */
+  #fitBudget(isComplete: boolean): boolean {
+    const before = this.#detail;
+    if (this.#isOverBudget()) this.#detail = Math.max(LEAST_DETAIL, 0.85 * before);
+    else if (isComplete && this.bytes < 0.5 * this.#budget) this.#detail = Math.min(this.#fullDetail, 1.1 * before);
+    return this.#detail !== before;
+  }
+
+  #distanceInPlan({ level, x, z }: TileAddress): number {
+    const side = TILE_SIDE << level;
+    const gap = (tile: number, focus: number): number => Math.max(0, tile * side - focus, focus - (tile + 1) * side);
+    return Math.hypot(gap(x, this.#focus[0]), gap(z, this.#focus[2]));
+  }
+}

@@ -1,0 +1,60 @@
+import type { Vec3 } from '../../math/vector.ts';
+import type { CellStore } from '../storage/cell-store.ts';
+import type { TileAddress } from './tile.ts';
+
+export interface EditedChunk {
+  readonly at: Vec3;
+  /** The contents now, and as generated if that is known. Each holds a reference in the world's store. */
+  chunk: number;
+  readonly generated?: number;
+}
+
+const tileKey = (cx: number, cz: number): string => `${cx >> 2},${cz >> 2}`;
+const keyInTile = (cx: number, cy: number, cz: number): number => 16 * cy + 4 * (cz & 3) + (cx & 3);
+
+/** The chunks of a terrain that differ from what its generator makes, whether or not they are in the world now. */
+export class EditedChunks {
+  readonly #tiles = new Map<string, { x: number; z: number; chunks: Map<number, EditedChunk> }>();
+
+  constructor(private readonly store: CellStore) {}
+
+  get(cx: number, cy: number, cz: number): EditedChunk | undefined {
+    return this.#tiles.get(tileKey(cx, cz))?.chunks.get(keyInTile(cx, cy, cz));
+  }
+
+  /** Notes that a chunk has become `after`. A chunk that is back to how it was generated is forgotten. */
+  record(cx: number, cy: number, cz: number, before: number | undefined, after: number): void {
+    const { chunks } = this.store;
+    const tile = this.#tiles.get(tileKey(cx, cz)) ?? { x: cx >> 2, z: cz >> 2, chunks: new Map() };
+    const key = keyInTile(cx, cy, cz);
+    const edited = tile.chunks.get(key) ?? { at: [cx, cy, cz], chunk: 0, generated: before && chunks.retain(before) };
+    chunks.retain(after);
+    chunks.release(edited.chunk);
+    edited.chunk = after;
+    tile.chunks.set(key, edited);
+    if (after === edited.generated) {
+      chunks.release(after);
+      chunks.release(edited.generated);
+      tile.chunks.delete(key);
+    }
+    if (tile.chunks.size > 0) this.#tiles.set(tileKey(cx, cz), tile);
+    else this.#tiles.delete(tileKey(cx, cz));
+  }
+
+  all(): EditedChunk[] {
+    return [...this.#tiles.values()].flatMap((tile) => [...tile.chunks.values()]);
+  }
+
+  within({ level, x, z }: TileAddress): EditedChunk[] {
+    const found: EditedChunk[] = [];
+    for (const tile of this.#tiles.values()) {
+      if (tile.x >> level === x && tile.z >> level === z) found.push(...tile.chunks.values());
+    }
+    return found;
+  }
+
+  /** Forgets everything, for when the store itself has been cleared. */
+  clear(): void {
+    this.#tiles.clear();
+  }
+}

@@ -1,0 +1,100 @@
+import { Caves } from './caves.ts';
+import { LAYER_CELLS, type TerrainColumn, type TerrainGenerator } from './column.ts';
+import { Forest, WIDEST_TREE_CELL } from './forest.ts';
+import { hash, noise, subseed } from './noise.ts';
+import { LAND_MATERIALS, RAMP, shade } from './palette.ts';
+import { PATCH_SIDE, Patch, patchIndex } from './patch.ts';
+import { Relief } from './relief.ts';
+import type { TerrainSettings } from './settings.ts';
+
+/** Caves are too small to see in wider cells. */
+const WIDEST_CAVE_CELL = 2;
+/** Rise over run at which soil gives way to bare rock. */
+const CLIFF_SLOPE = 1.05;
+/** Shades of the rock beds that show in cliffs, from the bottom up and repeating. */
+const BEDS = [1, 2, 2, 3, 2, 1, 2, 3, 4, 3, 2, 2, 3, 1, 0, 2];
+const BED_THICKNESS = 3;
+
+/** Bedrock changes shade only from one chunk to the next, so that chunks inside hills are uniform and take no room. */
+const bedrockAt = (y: number): number => RAMP.rock.first + Math.min(2, y >> 4);
+
+/** The built-in generator: sea, beaches, hills, woods, mountains and caves. */
+export class Land implements TerrainGenerator {
+  readonly materials = LAND_MATERIALS;
+  readonly #seed: number;
+  readonly #relief: Relief;
+  readonly #caves?: Caves;
+  readonly #forest?: Forest;
+  readonly #ground: Patch;
+  readonly #dryness: Patch;
+  /** Ragged by a few cells. It keeps the edges of snow, sand and rock off the contour lines. */
+  readonly #mottle: Patch;
+
+  constructor(settings: Required<TerrainSettings>) {
+    const seed = subseed(settings.seed, 4);
+    const relief = new Relief(settings);
+    this.#seed = seed;
+    this.#relief = relief;
+    this.#ground = new Patch(2, (x, z) => relief.height(x, z));
+    this.#dryness = new Patch(8, (x, z) => relief.dryness(x, z));
+    this.#mottle = new Patch(4, (x, z) => noise(seed, x / 13, z / 13));
+    if (settings.caves > 0) this.#caves = new Caves(settings.seed, settings.caves, settings.size[1], relief.seaLevel);
+    if (settings.trees > 0) this.#forest = new Forest(settings, relief, this.#caves);
+  }
+
+  generate(column: TerrainColumn): void {
+    for (const patch of [this.#ground, this.#dryness, this.#mottle]) patch.cover(column);
+    const heights = this.#ground.values;
+    let lowest = Infinity;
+    for (let at = 0; at < heights.length; at++) lowest = Math.min(lowest, heights[at]);
+    const solid = column.layerAt(lowest);
+    for (let j = 0; j < solid; j++) {
+      column.cells.fill(bedrockAt(j * column.cellHeight), LAYER_CELLS * j, LAYER_CELLS * (j + 1));
+    }
+    for (let pillar = 0; pillar < LAYER_CELLS; pillar++) this.#raise(column, pillar, solid);
+    if (column.cellWidth <= WIDEST_CAVE_CELL) this.#caves?.carve(column, this.#ground);
+    if (column.cellWidth <= WIDEST_TREE_CELL) this.#forest?.plant(column);
+  }
+
+  /** Builds one pillar on top of `solid` layers of bedrock. */
+  #raise(column: TerrainColumn, pillar: number, solid: number): void {
+    const { cells, cellWidth, cellHeight } = column;
+    const { seaLevel, snowLine } = this.#relief;
+    const at = patchIndex(pillar);
+    const heights = this.#ground.values;
+    const ground = heights[at];
+    const east = heights[at + 1] - heights[at - 1];
+    const south = heights[at + PATCH_SIDE] - heights[at - PATCH_SIDE];
+    const slope = Math.sqrt(east * east + south * south) / (2 * cellWidth);
+    const mottle = this.#mottle.values[at];
+    const grain = hash(this.#seed, column.xOf(pillar & 15), column.zOf(pillar >> 4)) - 0.5;
+    const altitude = (ground - seaLevel) / (snowLine - seaLevel);
+    const shore = column.layerAt(seaLevel);
+    // Rounding must not flood low land or drain shallows, or coasts would move from one level to the next.
+    const top = ground < seaLevel - 0.5 ? Math.min(column.layerAt(ground), shore - 1) : column.layerAt(ground);
+
+    const isSnow = altitude + 0.1 * mottle + 0.04 * grain - 0.12 * slope > 0.88 && slope < 1.9 + mottle;
+    const isCliff = slope + 0.25 * mottle + 0.15 * grain > CLIFF_SLOPE - 1.8 * Math.max(0, altitude - 0.55);
+    const skin = Math.max(0, top - Math.ceil((3 + slope * cellWidth) / cellHeight));
+    for (let j = solid; j < skin; j++) cells[pillar + LAYER_CELLS * j] = bedrockAt(j * cellHeight);
+
+    if (isSnow || isCliff) {
+      for (let j = skin; j < top; j++) {
+        const bed = Math.floor((j * cellHeight + 3 * mottle + grain) / BED_THICKNESS);
+        cells[pillar + LAYER_CELLS * j] = RAMP.rock.first + BEDS[bed & 15];
+      }
+      if (isSnow) column.fillPillar(pillar, Math.max(0, top - 2), top, shade(RAMP.snow, 0.6 + mottle));
+    } else if (top < shore) {
+      column.fillPillar(pillar, skin, top, shade(RAMP.seabed, 1.05 - (seaLevel - ground) / 14 + 0.06 * grain));
+    } else if (seaLevel > 0 && ground < seaLevel + 2.2 + 1.2 * mottle + 0.5 * grain) {
+      column.fillPillar(pillar, skin, top, shade(RAMP.sand, 0.3 + (ground - seaLevel) / 3.5 + 0.25 * grain));
+    } else {
+      const dryness = this.#dryness.values[at] + 0.3 * altitude * altitude + 0.07 * mottle + 0.1 * grain;
+      const turf = Math.max(skin, top - Math.ceil((0.6 + slope * cellWidth) / cellHeight));
+      column.fillPillar(pillar, skin, turf, shade(RAMP.soil, 0.5 + mottle));
+      column.fillPillar(pillar, turf, top, shade(RAMP.grass, dryness));
+    }
+    column.fillPillar(pillar, Math.max(top, 0), shore, RAMP.water.first);
+    if (cellWidth > WIDEST_TREE_CELL) this.#forest?.cover(column, pillar, ground, slope);
+  }
+}

@@ -1,0 +1,74 @@
+import { fractal, mix, noise, ridges, smoothstep, subseed } from './noise.ts';
+import type { TerrainSettings } from './settings.ts';
+
+/** The lie of the land and its climate, as smooth functions of x and z. Lengths are in cells. */
+export class Relief {
+  /** Cells below this are under water. A multiple of 8 where there is room, so that far levels share one surface. */
+  readonly seaLevel: number;
+  readonly snowLine: number;
+  readonly #settings: Required<TerrainSettings>;
+  readonly #seed: number;
+  /** Where the lowland starts, with or without a sea. */
+  readonly #base: number;
+  /** From there to the highest peak. */
+  readonly #rise: number;
+  readonly #frequency: number;
+
+  constructor(settings: Required<TerrainSettings>) {
+    const { size, water, island, featureSize, seed } = settings;
+    const height = size[1];
+    this.#settings = settings;
+    this.#seed = subseed(seed, 1);
+    this.#base = height < 40 ? Math.round(height / 5) : 8 * Math.round(height / 48);
+    this.#rise = height - this.#base - 2;
+    this.#frequency = 1 / (featureSize * (110 + 1.5 * height));
+    this.seaLevel = water > 0 || island ? this.#base : 0;
+    this.snowLine = this.#base + Math.max(0.6 * this.#rise, 56);
+  }
+
+  height(x: number, z: number): number {
+    const seed = this.#seed;
+    const { mountains, water, island } = this.#settings;
+    const plainU = x * this.#frequency;
+    const plainV = z * this.#frequency;
+    // Bending the plane makes coasts and ridges wander.
+    const u = plainU + 0.07 * noise(seed + 10, 2.3 * plainU + 0.3, 2.3 * plainV + 0.6);
+    const v = plainV + 0.07 * noise(seed + 11, 2.3 * plainU + 0.8, 2.3 * plainV + 0.2);
+    const coast = fractal(seed + 20, u, v, 4);
+    const region = noise(seed + 30, u / 7, v / 7);
+    let inland = island ? this.#islandInland(x, z, coast) : 0.8 * coast + 0.7 * region + 1.3 * (0.5 - water);
+    if (this.seaLevel === 0) inland = 0.1 + Math.abs(inland) * 0.8;
+    if (inland < 0) return this.#base - (this.#base - 2) * softLimit(-inland * (1.2 - 5 * inland));
+
+    const hills = 0.5 + 0.5 * fractal(seed + 40, 3.1 * u, 3.1 * v, 3);
+    const lowland = 0.12 * inland + 0.17 * smoothstep(0.02, 0.45, inland) * Math.max(hills, 0);
+    const uplift = inland + 0.3 * noise(seed + 50, 1.3 * u + 0.4, 1.3 * v + 0.4);
+    const range = smoothstep(0, 0.3, inland) * smoothstep(0.6 - 0.9 * mountains, 1.35 - 0.9 * mountains, uplift);
+    const peaks = range > 0 ? Math.min(1, 4 * mountains) * range * ridges(seed + 60, 1.7 * u, 1.7 * v, 5) : 0;
+    return this.#base + this.#rise * softLimit(lowland + 0.85 * peaks);
+  }
+
+  /** From 0 (lush) to 1 (dry). */
+  dryness(x: number, z: number): number {
+    return 0.42 + 0.3 * fractal(this.#seed + 70, x / 130, z / 130, 3);
+  }
+
+  /** The chance that a tree stands on a plot of suitable ground. */
+  woodland(x: number, z: number): number {
+    const { trees } = this.#settings;
+    const patch = fractal(this.#seed + 80, x * this.#frequency * 3, z * this.#frequency * 3, 2);
+    return Math.min(1, 8 * trees) * mix(0.025, 0.85, smoothstep(-0.15, 0.25, patch + 1.8 * (trees - 0.53)));
+  }
+
+  /** Above zero on land, and about 1 in the middle of an island. */
+  #islandInland(x: number, z: number, coast: number): number {
+    const [width, , depth] = this.#settings.size;
+    const u = 2 * (x / width - Math.round(x / width));
+    const v = 2 * (z / depth - Math.round(z / depth));
+    const radius = Math.sqrt(u * u + v * v);
+    return mix(1.05 - 1.5 * radius + 0.36 * coast, -0.6, smoothstep(0.74, 1, radius));
+  }
+}
+
+/** Follows `value` near zero, and never reaches 1. */
+const softLimit = (value: number): number => value / Math.sqrt(Math.sqrt(1 + value * value * value * value));

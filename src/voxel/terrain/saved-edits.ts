@@ -1,0 +1,66 @@
+// The edits to a terrain as bytes, all little-endian: the length of a JSON header as a u32; the header; then, for each
+// chunk that it lists, runs of cells as pairs of u16 (length, material index) that add up to 4096.
+import * as z from 'zod/mini';
+import { IsolithError } from '../../base/errors.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { type VoxelMaterial, voxelMaterialSchema } from '../palette.ts';
+import { CHUNK_CELLS } from '../storage/layout.ts';
+
+export interface EditsHeader {
+  readonly materials: readonly (readonly [index: number, material: VoxelMaterial])[];
+  readonly chunks: readonly Vec3[];
+}
+
+const headerSchema = z.object({
+  materials: z.array(z.tuple([z.int(), voxelMaterialSchema])),
+  chunks: z.array(z.tuple([z.int32(), z.int32(), z.int32()])),
+});
+
+export function encodeEdits(header: EditsHeader, read: (at: Vec3, cells: Uint16Array) => void): Uint8Array {
+  const cells = new Uint16Array(CHUNK_CELLS);
+  const runs = new Uint16Array(2 * CHUNK_CELLS);
+  const text = new TextEncoder().encode(JSON.stringify(header));
+  const parts = [new Uint8Array(Uint32Array.of(text.length).buffer), text];
+  for (const at of header.chunks) {
+    read(at, cells);
+    let length = 0;
+    for (let start = 0, end = 1; start < CHUNK_CELLS; start = end++) {
+      while (end < CHUNK_CELLS && cells[end] === cells[start]) end++;
+      runs[length++] = end - start;
+      runs[length++] = cells[start];
+    }
+    parts.push(new Uint8Array(runs.buffer.slice(0, 2 * length)));
+  }
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    bytes.set(part, offset);
+    offset += part.length;
+  }
+  return bytes;
+}
+
+/** Calls `write` for each chunk, and returns the materials. */
+export function decodeEdits(
+  bytes: Uint8Array,
+  write: (at: Vec3, cells: Uint16Array) => void,
+): EditsHeader['materials'] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  const cells = new Uint16Array(CHUNK_CELLS);
+  try {
+    let offset = 4 + view.getUint32(0, true);
+    const header = headerSchema.parse(JSON.parse(new TextDecoder().decode(bytes.subarray(4, offset))));
+    for (const at of header.chunks) {
+      for (let start = 0; start < CHUNK_CELLS; offset += 4) {
+        const end = start + view.getUint16(offset, true);
+        if (end > CHUNK_CELLS) throw new RangeError('A run leaves its chunk.');
+        cells.fill(view.getUint16(offset + 2, true), start, end);
+        start = end;
+      }
+      write(at, cells);
+    }
+    return header.materials;
+  } catch (cause) {
+    throw cause instanceof IsolithError ? cause : new IsolithError("The terrain's saved edits are damaged.", { cause });
+  }
+}

@@ -1,0 +1,106 @@
+import type { Vec3 } from '../../math/vector.ts';
+import { VoxelWorld } from '../world.ts';
+import { EditedChunks } from './edited-chunks.ts';
+import { decodeEdits, encodeEdits } from './saved-edits.ts';
+import { completeSettings, type TerrainSettings } from './settings.ts';
+import type { TileSource } from './tile-source.ts';
+
+/** One level of detail: a world whose cells each span `scale` of the terrain's own. */
+export interface TerrainLayer {
+  readonly world: VoxelWorld;
+  readonly scale: Vec3;
+}
+
+/** A world that a generator made. It is edited like any other, and knows how it differs from what was generated. */
+export class TerrainWorld extends VoxelWorld {
+  /** @internal What to draw. Layers never overlap. */
+  readonly layers: TerrainLayer[] = [{ world: this, scale: [1, 1, 1] }];
+  /** @internal */
+  protected readonly edited = new EditedChunks(this.cells);
+  /** @internal True while changes come from the generator and not from the user. */
+  protected isGenerating = false;
+  /** @internal */
+  protected readonly source: TileSource;
+  /** The generator's materials as text, by index. */
+  readonly #generatedMaterials: Map<number, string>;
+
+  /** @internal Use `createTerrain`. */
+  constructor(source: TileSource) {
+    super();
+    this.source = source;
+    for (const [at, material] of source.generator.materials?.entries() ?? []) this.setMaterial(at + 1, material);
+    this.#generatedMaterials = new Map([...this.materials].map(([at, material]) => [at, JSON.stringify(material)]));
+    this.cells.watchers.add((cx, cy, cz, before, after) => {
+      if (!this.isGenerating) this.edited.record(cx, cy, cz, before, after);
+    });
+  }
+
+  /** What the terrain was generated from. */
+  get settings(): Required<TerrainSettings> {
+    return this.source.settings;
+  }
+
+  /** Whether these settings alone would generate this terrain, edits aside. */
+  generates(settings: TerrainSettings): boolean {
+    return this.source.isBuiltIn && JSON.stringify(completeSettings(settings)) === JSON.stringify(this.settings);
+  }
+
+  /** All edits to cells and materials, for the `edits` option of `createTerrain`, or undefined if there are none. */
+  saveEdits(): Uint8Array | undefined {
+    const chunks = this.edited.all().map(({ at }) => at);
+    const materials = [...this.materials].filter(
+      ([index, material]) => JSON.stringify(material) !== this.#generatedMaterials.get(index),
+    );
+    if (chunks.length + materials.length === 0) return undefined;
+    return encodeEdits({ materials, chunks }, (at, cells) => this.readChunk(...at, cells));
+  }
+
+  /**
+   * Moves an endless terrain's detail towards a point, in cells, with the tiles that are ready. It never waits, and
+   * returns whether all are in place. Renderers call it with the camera's position.
+   */
+  follow(_focus: Vec3): boolean {
+    return true;
+  }
+
+  /** Waits until an endless terrain is complete around a point. */
+  async settle(_focus: Vec3): Promise<void> {}
+
+  /** Calls `listener` when `follow` has more to put in place. Returns a function that stops the calls. */
+  onArrival(_listener: () => void): () => void {
+    return () => {};
+  }
+
+  override onChange(listener: (chunk?: Vec3) => void): () => void {
+    return super.onChange((chunk) => {
+      if (!this.isGenerating) listener(chunk);
+    });
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.edited.clear();
+  }
+
+  /** @internal Runs `work`, whose changes do not count as edits. */
+  generating<Result>(work: () => Result): Result {
+    const wasGenerating = this.isGenerating;
+    this.isGenerating = true;
+    try {
+      return work();
+    } finally {
+      this.isGenerating = wasGenerating;
+    }
+  }
+
+  /** @internal */
+  restoreEdits(bytes: Uint8Array): void {
+    const materials = decodeEdits(bytes, (at, cells) => this.restoreChunk(at, cells));
+    for (const [index, material] of materials) this.setMaterial(index, material);
+  }
+
+  /** @internal */
+  protected restoreChunk(at: Vec3, cells: Uint16Array): void {
+    this.writeChunk(...at, cells);
+  }
+}

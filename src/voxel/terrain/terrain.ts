@@ -1,0 +1,78 @@
+import { EndlessWorld } from '../stream/endless-world.ts';
+import type { TerrainGenerator } from './column.ts';
+import { completeSettings, type TerrainSettings } from './settings.ts';
+import { TerrainWorld } from './terrain-world.ts';
+import { extentOf, putTile, TILE_SIDE, type TileAddress } from './tile.ts';
+import { TileSource } from './tile-source.ts';
+
+export type { TerrainColumn, TerrainGenerator } from './column.ts';
+export type { TerrainSettings } from './settings.ts';
+export type { TerrainWorld } from './terrain-world.ts';
+
+export interface TerrainOptions {
+  /** Replaces the built-in land. Of the settings, only `size`, `endless`, `viewDistance` and `memory` then count. */
+  readonly generator?: TerrainGenerator;
+  /** What `saveEdits` returned for a terrain with the same settings and generator. */
+  readonly edits?: Uint8Array;
+}
+
+export interface LoadTerrainOptions extends TerrainOptions {
+  readonly signal?: AbortSignal;
+  /** Called with the fraction that is done. */
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** Fewer tiles are made sooner than workers start and warm up. */
+const WORTH_WORKERS = 150;
+
+/**
+ * Generates a terrain on this thread. An endless one is generated later, wherever it is looked at or touched.
+ *
+ * @example
+ * const world = createTerrain({ seed: 7, island: true });
+ */
+export function createTerrain(settings: TerrainSettings = {}, options: TerrainOptions = {}): TerrainWorld {
+  const { world, source, tiles } = plan(settings, options);
+  world.generating(() => {
+    for (const tile of tiles) putTile(world, source.makeNow(tile));
+  });
+  return complete(world, options);
+}
+
+/** Like `createTerrain`, but generates a large terrain on workers. */
+export async function loadTerrain(
+  settings: TerrainSettings = {},
+  options: LoadTerrainOptions = {},
+): Promise<TerrainWorld> {
+  const { world, source, tiles } = plan(settings, options);
+  const waiting = tiles.values();
+  let done = 0;
+  const work = async (): Promise<void> => {
+    for (const tile of waiting) {
+      options.signal?.throwIfAborted();
+      const cells = tiles.length < WORTH_WORKERS ? source.makeNow(tile) : await source.order(tile);
+      world.generating(() => putTile(world, cells));
+      options.onProgress?.(++done / tiles.length);
+    }
+  };
+  await Promise.all(Array.from({ length: source.capacity }, work));
+  return complete(world, options);
+}
+
+function plan(settings: TerrainSettings, { generator }: TerrainOptions) {
+  const source = new TileSource(completeSettings(settings), generator);
+  const { endless, size } = source.settings;
+  const tiles: TileAddress[] = [];
+  if (endless) return { world: new EndlessWorld(source), source, tiles };
+  const [[west, east], [north, south]] = [extentOf(size[0]), extentOf(size[2])];
+  for (let z = Math.floor(north / TILE_SIDE); z * TILE_SIDE < south; z++) {
+    for (let x = Math.floor(west / TILE_SIDE); x * TILE_SIDE < east; x++) tiles.push({ level: 0, x, z });
+  }
+  return { world: new TerrainWorld(source), source, tiles };
+}
+
+function complete(world: TerrainWorld, { edits }: TerrainOptions): TerrainWorld {
+  if (edits) world.restoreEdits(edits);
+  world.cells.chunks.arena.trim();
+  return world;
+}
