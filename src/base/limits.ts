@@ -42,4 +42,12 @@ export const LIMITS = {
   voxelCoordinate: 2_000_000_000,
   /** Boxes in the shape of one voxel material. */
   boxesInVoxel: 64,
+  /** The length of a custom shape's WGSL. */
+  customShapeCharacters: 65_536,
+  /** Names, numbers, operators and statements in a custom shape, with every call written out. */
+  customShapeTerms: 50_000,
+  /** Turns of all the loops in one evaluation of a custom shape. */
+  customShapeTurns: 4096,
+  /** A custom shape's arrays, counted again for each call of a function that has one. */
+  customShapeArrayBytes: 65_536,
 } as const;

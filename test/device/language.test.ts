@@ -115,11 +115,13 @@ const EXACT = {
   'loop, continuing and while': `
     var n = u.x % 11; var total = 0u; var older = 1u; var old = 1u;
     loop {
-      var twice = n * 2;
+      let twice = n * 2;
       var fresh: u32;
+      var list: array<u32, 2>;
+      list[n & 1] += n;
       fresh += n;
       if (n % 3 == 0) { continue; }
-      total += fresh;
+      total += fresh + list[1];
       continuing { total ^= twice; n++; break if twice > 20; }
     }
     while (older < v.x % 100) { let sum = older + old; older = old; old = sum; }

@@ -15,9 +15,9 @@ export interface CpuKernel extends Kernel {
 
 /** A compiled program with an instance for the calling thread, and scratch memory for every thread. */
 export class LoadedProgram {
-  readonly scratchAddress: number;
-  readonly scratchStride: number;
-  readonly #exports: WebAssembly.Exports;
+  readonly #scratch: number;
+  readonly #scratchStride: number;
+  readonly #kernels: Map<string, CpuKernel>;
 
   constructor(
     readonly compiled: CompiledProgram,
@@ -25,16 +25,25 @@ export class LoadedProgram {
     private readonly threads: number,
   ) {
     const heap = hostHeap();
-    this.scratchStride = roundUp(compiled.scratchBytes, SCRATCH_ALIGNMENT) + SCRATCH_ALIGNMENT;
-    this.scratchAddress = heap.allocate(this.scratchStride * threads);
-    const host = { memory: heap.memory, scratch: this.scratchAddress };
-    this.#exports = new WebAssembly.Instance(module, { host }).exports;
+    this.#scratchStride = roundUp(compiled.scratchBytes, SCRATCH_ALIGNMENT) + SCRATCH_ALIGNMENT;
+    this.#scratch = heap.allocate(this.#scratchStride * threads);
+    const { exports } = new WebAssembly.Instance(module, { host: { memory: heap.memory, scratch: this.#scratch } });
+    this.#kernels = new Map(
+      Object.entries(compiled.entryPoints).map(([entryPoint, workgroupSize]) => [
+        entryPoint,
+        { program: this, entryPoint, workgroupSize, run: exports[entryPoint] as RunInvocations },
+      ]),
+    );
+  }
+
+  scratchAddress(thread: number): number {
+    return this.#scratch + thread * this.#scratchStride;
   }
 
   kernel(entryPoint: string): CpuKernel {
-    const workgroupSize = this.compiled.entryPoints[entryPoint];
-    if (!workgroupSize) throw new Error(`The program has no entry point named ${entryPoint}.`);
-    return { program: this, entryPoint, workgroupSize, run: this.#exports[entryPoint] as RunInvocations };
+    const kernel = this.#kernels.get(entryPoint);
+    if (!kernel) throw new Error(`The program has no entry point named ${entryPoint}.`);
+    return kernel;
   }
 
   /** The bytes that kernels expect at `BINDINGS_ADDRESS`. */
@@ -65,6 +74,6 @@ export class LoadedProgram {
   }
 
   dispose(): void {
-    hostHeap().free(this.scratchAddress, this.scratchStride * this.threads);
+    hostHeap().free(this.#scratch, this.#scratchStride * this.threads);
   }
 }

@@ -30,7 +30,7 @@ export class GpuKernelCache {
     const { device } = this;
     const { code, buffers } = link(program.source, constants);
     device.pushErrorScope('validation');
-    const module = device.createShaderModule({ code, label: program.name });
+    const module = device.createShaderModule({ code: withExplicitZeros(code), label: program.name });
     const error = await device.popErrorScope();
     if (error) throw new Error(`The ${program.name} program is invalid: ${error.message}`);
     const layout = device.createBindGroupLayout({
@@ -48,6 +48,10 @@ export class GpuKernelCache {
     return { pipeline, layout, buffers, workgroupSize: workgroupSizeOf(code, entryPoint) };
   }
 }
+
+/** WGSL zeroes `var x: T;` each time it is reached, but Dawn on Vulkan does so only once, even in a loop. */
+const withExplicitZeros = (code: string): string =>
+  code.replace(/\bvar(?:\s+|\s*<\s*function\s*>\s*)([^\s<:;=]+)\s*:([^;=]+);/g, 'var $1 = $2();');
 
 function workgroupSizeOf(code: string, entryPoint: string): Kernel['workgroupSize'] {
   const sizes = new RegExp(`@workgroup_size\\(([\\d, ]+)\\)\\s*fn ${entryPoint}\\(`).exec(code);

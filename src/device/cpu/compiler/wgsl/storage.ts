@@ -27,6 +27,8 @@ export class Storage {
   #bindingsEnd = BINDINGS_ADDRESS;
   #work = 0;
 
+  constructor(private readonly maxScratchBytes = MAX_SCRATCH_BYTES) {}
+
   spend(work = 1): void {
     this.#work += work;
     if (this.#work > MAX_NODES) fail('The program is too large.');
@@ -82,7 +84,7 @@ export class Storage {
     if (!Number.isFinite(partCount)) fail('Only a storage buffer can hold an array without a length.');
     const offset = this.scratchBytes;
     this.scratchBytes += roundUp(size, 16);
-    if (this.scratchBytes > MAX_SCRATCH_BYTES) fail('The arrays are too large.');
+    if (this.scratchBytes > this.maxScratchBytes) fail(`The arrays take more than ${this.maxScratchBytes} bytes.`);
     return offset;
   }
 }

@@ -1,0 +1,125 @@
+// Users' WGSL becomes part of the engine's programs. Here it is checked by itself, so that it can reach nothing else,
+// and rewritten so that its names clash with nothing and its loops end.
+import { type AbstractElem, type FnElem, typeToString, WeslStream } from 'wesl/core';
+import { LIMITS } from '../../../base/limits.ts';
+import { fail, located, WgslError } from './wgsl/errors.ts';
+import { WgslFunction } from './wgsl/functions.ts';
+import { WgslModule } from './wgsl/module.ts';
+import { parse, walk } from './wgsl/parse.ts';
+import { Storage } from './wgsl/storage.ts';
+import { nameOf } from './wgsl/types.ts';
+
+export { WgslError };
+
+export interface SnippetOptions {
+  /** The function that the snippet must define, and its types, such as `['vec3<f32>']` and `'f32'`. */
+  readonly entry: { readonly name: string; readonly parameters: readonly string[]; readonly result: string };
+  /** The name by which the engine calls that function. All other names in the result start with it. */
+  readonly exportAs: string;
+  /** A WGSL expression for the result of a call whose loops ran out of turns, and of the invocation's later calls. */
+  readonly fallback: string;
+}
+
+/** Returns WGSL that defines `exportAs`. Throws a `WgslError` with the line and column in `text` of any mistake. */
+export function isolateSnippet(snippet: string, options: SnippetOptions): string {
+  const text = snippet.replace(/^\uFEFF/, '');
+  if (text.length > LIMITS.customShapeCharacters) {
+    throw new WgslError(`The code is longer than ${LIMITS.customShapeCharacters} characters.`, text, 0);
+  }
+  const elements = parse(text);
+  for (const element of elements) walk(element, (inner) => refuseOutreach(text, inner, options.exportAs));
+  const storage = new Storage(LIMITS.customShapeArrayBytes);
+  const module = new WgslModule(text, storage, elements);
+  for (const name of module.declarations.keys()) module.find(name);
+  located(text, module.declarations.get(options.entry.name) ?? { start: 0 }, () => checkEntry(module, options));
+  return rewrite(module, elements, options);
+}
+
+function refuseOutreach(text: string, element: AbstractElem, prefix: string): void {
+  if (element.kind === 'synthetic') return;
+  located(text, element, () => {
+    if (element.kind === 'gvar') fail('Variables and buffers cannot be declared outside a function. Use const.');
+    if (element.kind === 'attribute' || element.kind === 'directive')
+      fail('Attributes and directives are not allowed.');
+    if (element.kind === 'decl' && element.ident.originalName.startsWith(prefix)) {
+      fail(`Names that start with ${prefix} are reserved.`);
+    }
+  });
+}
+
+function checkEntry(module: WgslModule, { entry: { name, parameters, result } }: SnippetOptions): void {
+  const meaning = module.find(name);
+  const found = meaning?.kind === 'function' && meaning.callable instanceof WgslFunction && meaning.callable;
+  const wanted = `(${parameters.join(', ')}) -> ${result}`;
+  if (!found || `(${found.parameters.map(typeToString).join(', ')}) -> ${typeToString(found.result)}` !== wanted) {
+    fail(`The code must define fn ${name}${wanted}.`);
+  }
+  // Calls can multiply work without any loop, and a GPU's compiler copies each one in.
+  const sizes = new Map<string, number>();
+  const sizeOf = (callee: string): number => {
+    const element = module.declarations.get(callee);
+    if (element?.kind !== 'fn' || sizes.has(callee)) return sizes.get(callee) ?? 0;
+    let size = 0;
+    sizes.set(callee, size);
+    walk(element, (inner) => {
+      size += 1 + (inner.kind === 'call-expression' ? sizeOf(nameOf(inner.function)) : 0);
+    });
+    sizes.set(callee, size);
+    return size;
+  };
+  if (sizeOf(name) > LIMITS.customShapeTerms) {
+    fail(`With every call written out, ${name} has more than ${LIMITS.customShapeTerms} terms.`);
+  }
+}
+
+function rewrite(module: WgslModule, elements: AbstractElem[], { entry, exportAs, fallback }: SnippetOptions): string {
+  const [prefix, turns] = [`${exportAs}_`, `${exportAs}Turns`];
+  const insertions = new Map<number, string>();
+  const insert = (position: number, code: string): unknown => insertions.set(position, code);
+  const resultOf = ({ start }: FnElem): string => `${exportAs}Result${start}`;
+  const functions = elements.filter((element) => element.kind === 'fn');
+  for (const element of elements) {
+    walk(element, (inner) => {
+      if (inner.kind === 'ref' || inner.kind === 'type' || inner.kind === 'decl') {
+        const name = inner.kind === 'decl' ? inner.ident.originalName : nameOf(inner);
+        if (module.declarations.has(name)) insert(inner.start, prefix);
+      } else if (inner.kind === 'for' || inner.kind === 'while' || inner.kind === 'loop') {
+        insert(inner.body.start + 0.5, `if (${turns} > ${LIMITS.customShapeTurns}u) { break; } ${turns}++;`);
+      }
+    });
+  }
+  const aliases = functions.flatMap((element) => {
+    if (!element.returnType) return [];
+    // A loop that only returned can now end, so the function needs a last return.
+    if (element.body.body.at(-1)?.kind !== 'return') insert(element.body.end - 1, `return ${resultOf(element)}();`);
+    const { start, end } = element.returnType;
+    return `alias ${resultOf(element)} = ${retype(module.text, insertions, start, end)};`;
+  });
+  const names = entry.parameters.map((_, index) => `p${index}`);
+  return `${retype(module.text, insertions, 0, module.text.length)}
+${aliases.join('\n')}
+var<private> ${turns}: u32;
+fn ${exportAs}(${names.map((name, index) => `${name}: ${entry.parameters[index]}`).join(', ')}) -> ${entry.result} {
+  if (${turns} <= ${LIMITS.customShapeTurns}u) { ${turns} = 0u; }
+  let result = ${prefix}${entry.name}(${names.join(', ')});
+  if (${turns} > ${LIMITS.customShapeTurns}u) { return ${fallback}; }
+  return result;
+}`;
+}
+
+/**
+ * The tokens in a range, on their own lines but without comments, which two parsers might read differently. An insertion
+ * at a token's start goes before it, and one half a character later goes after it.
+ */
+function retype(text: string, insertions: Map<number, string>, start: number, end: number): string {
+  const stream = new WeslStream(text);
+  stream.reset(start);
+  let [result, position] = ['', start];
+  for (let token = stream.nextToken(); token && token.start < end; token = stream.nextToken()) {
+    const { start: from, end: to } = token;
+    result += text.slice(position, from).replace(/[^\n]+/g, ' ');
+    result += (insertions.get(from) ?? '') + text.slice(from, Math.min(to, end)) + (insertions.get(from + 0.5) ?? '');
+    position = to;
+  }
+  return result;
+}
