@@ -50,4 +50,10 @@ export const LIMITS = {
   customShapeTurns: 4096,
   /** A custom shape's arrays, counted again for each call of a function that has one. */
   customShapeArrayBytes: 65_536,
+  /** Chunks of 16³ in the box around one bulk edit. */
+  editChunks: 2 ** 23,
+  /** Cells in a dense array. */
+  denseCells: 2 ** 30,
+  /** Cells in one flood fill. */
+  floodCells: 2 ** 27,
 } as const;

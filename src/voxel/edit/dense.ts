@@ -1,0 +1,83 @@
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { type Bounds, sizeOf } from '../../math/bounds.ts';
+import { dot, perAxis, subtract, type Vec3 } from '../../math/vector.ts';
+import { checkMaterialIndex } from '../palette.ts';
+import { CHUNK_CELLS, type VoxelWorld } from '../world.ts';
+import { checkRegion, forEachChunk, partIn, volumeOf } from './region.ts';
+
+const ORDERS = ['xyz', 'xzy', 'yxz', 'yzx', 'zxy', 'zyx'] as const;
+
+export interface DenseOptions {
+  /** The axes from fastest to slowest. With the default, `xyz`, a cell is at `x + sizeX * (y + sizeY * z)`. */
+  readonly order?: (typeof ORDERS)[number];
+}
+
+/** The cells of a region (`max` is left out) as one array of material indices. */
+export function readCells(world: VoxelWorld, region: Bounds, options: DenseOptions = {}): Uint16Array {
+  const strides = stridesOf(region, options);
+  const dense = new Uint16Array(volumeOf(region));
+  const cells = new Uint16Array(CHUNK_CELLS);
+  forEachChunk(region, (chunk) => {
+    if (world.uniformChunk(...chunk) === 0) return;
+    world.readChunk(...chunk, cells);
+    forEachRow(region, strides, chunk, (inChunk, inDense, count) => {
+      for (let x = 0; x < count; x++) dense[inDense + x * strides[0]] = cells[inChunk + x];
+    });
+  });
+  return dense;
+}
+
+/** Replaces the cells of a region (`max` is left out) with an array of material indices, in which 0 is empty. */
+export function writeCells(
+  world: VoxelWorld,
+  region: Bounds,
+  dense: ArrayLike<number>,
+  options: DenseOptions = {},
+): void {
+  const strides = stridesOf(region, options);
+  if (dense.length !== volumeOf(region)) {
+    const size = sizeOf(region).join(' × ');
+    throw new IsolithError(`A region of ${size} cells needs ${volumeOf(region)} values, not ${dense.length}.`);
+  }
+  if (!(dense instanceof Uint8Array || dense instanceof Uint16Array)) {
+    for (let at = 0; at < dense.length; at++) checkMaterialIndex(dense[at], 0);
+  }
+  const cells = new Uint16Array(CHUNK_CELLS);
+  forEachChunk(region, (chunk) => {
+    if (volumeOf(partIn(region, chunk)) < CHUNK_CELLS) world.readChunk(...chunk, cells);
+    forEachRow(region, strides, chunk, (inChunk, inDense, count) => {
+      for (let x = 0; x < count; x++) cells[inChunk + x] = dense[inDense + x * strides[0]];
+    });
+    world.writeChunk(...chunk, cells);
+  });
+}
+
+function stridesOf(region: Bounds, { order = 'xyz' }: DenseOptions): Vec3 {
+  checkRegion(region);
+  if (!ORDERS.includes(order)) throw new IsolithError(`The order is one of ${ORDERS.join(', ')}, not "${order}".`);
+  const size = sizeOf(region);
+  if (volumeOf(region) > LIMITS.denseCells) {
+    const limit = LIMITS.denseCells.toLocaleString('en');
+    throw new IsolithError(`A dense array holds at most ${limit} cells, not ${size.join(' × ')}.`);
+  }
+  const faster = (axis: number): string[] => [...order.slice(0, order.indexOf('xyz'[axis]))];
+  return perAxis((axis) => faster(axis).reduce((stride, name) => stride * size['xyz'.indexOf(name)], 1));
+}
+
+/** Visits the runs along x that a region has in one chunk. */
+function forEachRow(
+  region: Bounds,
+  strides: Vec3,
+  chunk: Vec3,
+  visit: (inChunk: number, inDense: number, count: number) => void,
+): void {
+  const { min, max } = partIn(region, chunk);
+  const corner = dot(subtract(min, region.min), strides);
+  for (let y = min[1]; y < max[1]; y++) {
+    for (let z = min[2]; z < max[2]; z++) {
+      const inDense = corner + (y - min[1]) * strides[1] + (z - min[2]) * strides[2];
+      visit((min[0] & 15) + 16 * ((z & 15) + 16 * (y & 15)), inDense, max[0] - min[0]);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { perAxis, type Vec3 } from '../../math/vector.ts';
+import { checkMaterialIndex } from '../palette.ts';
+import { CHUNK_SIZE, type VoxelMaterial, type VoxelWorld } from '../world.ts';
+
+/** A material index, or a material, which is added to the world unless it has an equal one. */
+export type MaterialChoice = number | VoxelMaterial;
+
+export function indexOf(world: VoxelWorld, material: MaterialChoice): number {
+  if (typeof material !== 'number') return world.addMaterial(material);
+  checkMaterialIndex(material, 0);
+  return material;
+}
+
+export function checkCell(what: string, cell: Vec3): void {
+  const isValid = (value: number): boolean => Number.isInteger(value) && Math.abs(value) <= LIMITS.voxelCoordinate;
+  if (cell?.length === 3 && cell.every(isValid)) return;
+  const limit = LIMITS.voxelCoordinate.toLocaleString('en');
+  throw new IsolithError(`${what} must be three whole numbers within ±${limit}, not (${cell}).`);
+}
+
+/** A region is the cells with min <= coordinate < max, as `VoxelWorld.bounds` gives them. */
+export function checkRegion({ min, max }: Bounds): void {
+  checkCell("A region's min", min);
+  checkCell("A region's max", max);
+  if (min.some((low, axis) => low > max[axis])) {
+    throw new IsolithError(`A region's min (${min}) must not be above its max (${max}).`);
+  }
+}
+
+export const holdsCells = ({ min, max }: Bounds): boolean => min.every((low, axis) => low < max[axis]);
+
+/** The chunks that a region touches, as a region in chunk coordinates. */
+export const chunksOf = ({ min, max }: Bounds): Bounds => ({
+  min: perAxis((axis) => Math.floor(min[axis] / CHUNK_SIZE)),
+  max: perAxis((axis) => Math.ceil(max[axis] / CHUNK_SIZE)),
+});
+
+export const volumeOf = ({ min, max }: Bounds): number =>
+  min.reduce((volume, low, axis) => volume * Math.max(0, max[axis] - low), 1);
+
+export function checkEditSize(region: Bounds): void {
+  if (volumeOf(chunksOf(region)) <= LIMITS.editChunks) return;
+  const size = region.max.map((high, axis) => high - region.min[axis]).join(' × ');
+  const limit = LIMITS.editChunks.toLocaleString('en');
+  throw new IsolithError(`An edit of ${size} cells is too large: one edit spans at most ${limit} chunks of 16³.`);
+}
+
+/** The cells of a region that lie in one chunk. */
+export const partIn = ({ min, max }: Bounds, chunk: Vec3): Bounds => ({
+  min: perAxis((axis) => Math.max(min[axis], CHUNK_SIZE * chunk[axis])),
+  max: perAxis((axis) => Math.min(max[axis], CHUNK_SIZE * (chunk[axis] + 1))),
+});
+
+/** Visits the chunks that a region touches, a column at a time, which is the order in which terrain is generated. */
+export function forEachChunk(region: Bounds, visit: (chunk: Vec3) => void): void {
+  if (!holdsCells(region)) return;
+  checkEditSize(region);
+  const { min, max } = chunksOf(region);
+  for (let cz = min[2]; cz < max[2]; cz++) {
+    for (let cx = min[0]; cx < max[0]; cx++) for (let cy = min[1]; cy < max[1]; cy++) visit([cx, cy, cz]);
+  }
+}
