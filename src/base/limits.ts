@@ -36,6 +36,12 @@ export const LIMITS = {
   imagePixels: 2 ** 27,
   /** Pixels along one side of a rendered picture or a sheet. */
   pictureSide: 16_384,
+  /** Samples in a pixel. Their count is kept in an f32. */
+  samples: 2 ** 24,
+  /** Bounces of a path. */
+  bounces: 1024,
+  /** Entries in a scene's `lights`. Glowing shapes and voxels do not count. */
+  lights: 4096,
   /** Frames of an animation or a turntable. */
   frames: 100_000,
   /** A voxel's distance from its world's origin, on each axis. */

@@ -3,10 +3,7 @@ import { color, finite, fraction, nonNegative, optional, positive } from '../../
 
 export const DEFAULT_HAZE = 0.2;
 
-const common = {
-  intensity: optional(nonNegative, 'Multiplies its radiance.', 1),
-  background: optional(color, 'What the camera sees in its place. It still lights the scene.'),
-};
+const intensity = optional(nonNegative, 'Multiplies its radiance.', 1);
 
 export const environmentSchema = z.discriminatedUnion('type', [
   z.strictObject({
@@ -14,25 +11,25 @@ export const environmentSchema = z.discriminatedUnion('type', [
     time: optional(z.number().check(z.gte(0), z.lte(24)), 'Hour of the day. The sun rises at 6 and sets at 18.'),
     rotation: optional(finite, "Turns the sun's path around y. At 0 it rises at +x and is towards +z at noon.", 0),
     haze: optional(fraction, '0 is clear mountain air.', DEFAULT_HAZE),
-    ...common,
+    intensity,
   }),
   z.strictObject({
     type: z.literal('color'),
     color: optional(color, 'The same from all sides.', '#ffffff'),
-    ...common,
+    intensity,
   }),
   z.strictObject({
     type: z.literal('gradient'),
     top: color,
     horizon: optional(color, 'By default, halfway between the other two.'),
     bottom: color,
-    ...common,
+    intensity,
   }),
   z.strictObject({
-    type: z.literal('map'),
+    type: z.literal('image'),
     src: z.string().check(z.minLength(1)),
     rotation: optional(finite, 'Turns it around y. At 0 the middle of the picture is towards -z.', 0),
-    ...common,
+    intensity,
   }),
 ]);
 
@@ -44,7 +41,7 @@ export interface EnvironmentPicture {
   readonly data: Float32Array;
 }
 
-/** What surrounds the scene. Once loaded, a map carries its `picture`. */
+/** What surrounds the scene. Once loaded, an image carries its `picture`. */
 export type Environment = Readonly<z.output<typeof environmentSchema>> & { readonly picture?: EnvironmentPicture };
 
 export const FOG_DEFAULTS = { color: '#ffffff', height: 0, anisotropy: 0.5 } as const;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { finite, fraction, optional } from '../../base/fields.ts';
+import { color, finite, fraction, optional } from '../../base/fields.ts';
 
 export const TONE_MAPS = ['neutral', 'agx', 'none'] as const;
 export type ToneMap = (typeof TONE_MAPS)[number];
@@ -9,10 +9,10 @@ export const filmSchema = z.strictObject({
   toneMap: optional(z.enum(TONE_MAPS), '`neutral` keeps colours true; `agx` fades highlights as film does.', 'neutral'),
   bloom: optional(fraction, 'Strength of the glow around what is brighter than white.', 0),
   transparent: optional(z.boolean(), 'Leaves the background out.', false),
+  background: optional(color, 'Shown exactly, in place of the environment, which still lights the scene.'),
   ground: optional(
     z.union([z.boolean(), finite]),
-    'An unseen floor that catches shadows: at this height, or with `true` under the scene.',
-    false,
+    'An unseen floor that catches shadows: at this height, or with `true` under the scene. A bare model gets one.',
   ),
 });
 

@@ -1,0 +1,71 @@
+import { IsolithError } from '../base/errors.ts';
+import type { Region } from '../image/picture.ts';
+
+/** Sums over the samples of a region of a picture. Every channel is a sum, so films merge by adding. */
+export interface Film {
+  readonly region: Region;
+  /** How many samples were traced. It is fewer than were asked for after an abort or a time limit. */
+  readonly samples: number;
+  /** Planes of four floats a pixel, one after another, each with its top row first. */
+  readonly data: Float32Array;
+}
+
+/** Colour films hold the five planes that film.wgsl names. Other passes hold one. */
+export const COLOR_PLANES = 5;
+export const PLANE_BYTES = 16;
+const HEADER_WORDS = 6;
+
+const planesOf = ({ region, data }: Film): number => data.length / (4 * region.width * region.height);
+
+/** Adds films of one picture: sample ranges of one region, tiles, or both. `region` defaults to all that they cover. */
+export function mergeFilms(films: readonly Film[], region: Region = cover(films.map((film) => film.region))): Film {
+  const planes = planesOf(films[0]);
+  const data = new Float32Array(4 * planes * region.width * region.height);
+  let samples = 0;
+  for (const film of films) {
+    const from = film.region;
+    const [left, right] = [Math.max(from.x, region.x), Math.min(from.x + from.width, region.x + region.width)];
+    const [top, bottom] = [Math.max(from.y, region.y), Math.min(from.y + from.height, region.y + region.height)];
+    if (left >= right || top >= bottom) continue;
+    if (left === region.x && top === region.y) samples += film.samples;
+    for (let plane = 0; plane < planes; plane++) {
+      for (let y = top; y < bottom; y++) {
+        const source = 4 * ((plane * from.height + y - from.y) * from.width + left - from.x);
+        const target = 4 * ((plane * region.height + y - region.y) * region.width + left - region.x);
+        for (let index = 0; index < 4 * (right - left); index++) data[target + index] += film.data[source + index];
+      }
+    }
+  }
+  return { region, samples, data };
+}
+
+function cover(regions: readonly Region[]): Region {
+  const [x, y] = [Math.min(...regions.map((each) => each.x)), Math.min(...regions.map((each) => each.y))];
+  const width = Math.max(...regions.map((each) => each.x + each.width)) - x;
+  return { x, y, width, height: Math.max(...regions.map((each) => each.y + each.height)) - y };
+}
+
+/** A region with a margin around it, kept inside the picture. */
+export function padRegion(region: Region, margin: number, picture: Pick<Region, 'width' | 'height'>): Region {
+  const [x, y] = [Math.max(region.x - margin, 0), Math.max(region.y - margin, 0)];
+  const width = Math.min(region.x + region.width + margin, picture.width) - x;
+  return { x, y, width, height: Math.min(region.y + region.height + margin, picture.height) - y };
+}
+
+export function encodeFilm(film: Film): Uint8Array {
+  const { x, y, width, height } = film.region;
+  const words = new Uint32Array(HEADER_WORDS + film.data.length);
+  words.set([x, y, width, height, film.samples, planesOf(film)]);
+  new Float32Array(words.buffer).set(film.data, HEADER_WORDS);
+  return new Uint8Array(words.buffer);
+}
+
+export function decodeFilm(bytes: Uint8Array): Film {
+  const { buffer } = new Uint8Array(bytes);
+  const header = new Uint32Array(buffer, 0, Math.min(HEADER_WORDS, bytes.length >>> 2));
+  const [x, y, width, height, samples, planes] = header;
+  if (bytes.length !== 4 * HEADER_WORDS + PLANE_BYTES * planes * width * height) {
+    throw new IsolithError('The film is damaged: its length does not match its size.');
+  }
+  return { region: { x, y, width, height }, samples, data: new Float32Array(buffer, 4 * HEADER_WORDS) };
+}

@@ -1,0 +1,104 @@
+import * as z from 'zod/mini';
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import type { DeviceInfo } from '../device/device.ts';
+import { clamp } from '../math/vector.ts';
+import type { Scene } from '../scene/scene.ts';
+import { type Camera, cameraSchema, type FilmSettings, filmSchema, overrideCamera } from '../scene/stage/index.ts';
+import { developMargin } from './develop/reach.ts';
+
+export const QUALITIES = ['preview', 'final'] as const;
+export const PASSES = ['color', 'depth', 'normal', 'albedo', 'steps', 'id'] as const;
+export type Quality = (typeof QUALITIES)[number];
+export type Pass = (typeof PASSES)[number];
+
+/** Adaptive sampling decides afresh in each aligned block of this many samples, so whole blocks merge exactly. */
+export const SAMPLE_BLOCK = 32;
+export const PREVIEW_SAMPLES = 8;
+/** Paths in a picture at the default sample count: a second or two of a GPU, and several of a CPU. */
+const DEFAULT_PATHS = { accelerated: 2 ** 29, other: 2 ** 23 };
+
+/** What to render. Every key has a default. */
+export interface PictureOptions {
+  /** 1280 × 720 by default. */
+  readonly width?: number;
+  readonly height?: number;
+  /** `preview` (the default) is quick and clean; `final` is path traced. */
+  readonly quality?: Quality;
+  /** Passes other than `color` take one ray, through each pixel's centre. */
+  readonly pass?: Pass;
+  /** The most samples that a pixel takes. For `final`, the default depends on the device and the size. */
+  readonly samples?: number;
+  readonly seed?: number;
+  /** The moment of an animated scene, in seconds. */
+  readonly time?: number;
+  /** Replaces keys of the scene's camera. */
+  readonly camera?: Camera;
+  /** Replaces keys of the scene's film. */
+  readonly film?: FilmSettings;
+  /** Whether `final` pictures are denoised. True by default. */
+  readonly denoise?: boolean;
+  /** The most times that a path scatters, not counting clear glass. 8 by default. */
+  readonly bounces?: number;
+  /** Pixels with less visible noise than this take fewer samples. 0.003 by default; 0 samples all alike. */
+  readonly noise?: number;
+  /** sRGB `bytes`, or linear `floats` before tone mapping. The default is floats for depth and ids, otherwise bytes. */
+  readonly output?: 'bytes' | 'floats';
+}
+
+/** Options with every default chosen. They are plain JSON, and give the same picture on any device. */
+export interface RenderSettings extends Required<PictureOptions> {
+  /** How many pixels around a tile `develop` reads. */
+  readonly margin: number;
+  /** Sample ranges that start at multiples of this merge to the single render. */
+  readonly sampleStep: number;
+}
+
+const count = (low: number, high: number) => z.optional(z.int().check(z.gte(low), z.lte(high)));
+
+function checkOptions(options: PictureOptions): void {
+  const schema = z.object({
+    width: count(1, LIMITS.pictureSide),
+    height: count(1, LIMITS.pictureSide),
+    quality: z.optional(z.enum(QUALITIES)),
+    pass: z.optional(z.enum(PASSES)),
+    samples: count(1, LIMITS.samples),
+    seed: count(0, 2 ** 32 - 1),
+    time: z.optional(z.number()),
+    camera: z.optional(cameraSchema),
+    film: z.optional(filmSchema),
+    bounces: count(0, LIMITS.bounces),
+    noise: z.optional(z.number().check(z.gte(0))),
+    output: z.optional(z.enum(['bytes', 'floats'])),
+  });
+  const issue = schema.safeParse(options, { error: z.locales.en().localeError }).error?.issues[0];
+  if (issue) throw new IsolithError(`The render option "${issue.path.join('.')}" is wrong: ${issue.message}.`);
+}
+
+function defaultSamples(pixels: number, accelerated: boolean): number {
+  const affordable = DEFAULT_PATHS[accelerated ? 'accelerated' : 'other'] / pixels;
+  return clamp(2 ** Math.round(Math.log2(affordable)), accelerated ? 128 : 8, accelerated ? 512 : 64);
+}
+
+/** Checks options and fills in their defaults. Only `samples` depends on the device. */
+export function resolveSettings(
+  scene: Scene,
+  options: PictureOptions,
+  device: Pick<DeviceInfo, 'accelerated'>,
+): RenderSettings {
+  checkOptions(options);
+  const { width = 1280, height = 720, quality = 'preview', pass = 'color', seed = 0, time = 0 } = options;
+  const { denoise = true, bounces = 8, output = pass === 'depth' || pass === 'id' ? 'floats' : 'bytes' } = options;
+  const document = scene.at(time);
+  const isTraced = quality === 'final' && pass === 'color';
+  const usual = isTraced ? defaultSamples(width * height, device.accelerated) : PREVIEW_SAMPLES;
+  const samples = pass === 'color' ? (options.samples ?? usual) : 1;
+  const noise = isTraced && samples > SAMPLE_BLOCK ? (options.noise ?? 0.003) : 0;
+  const camera = overrideCamera(document.camera, options.camera);
+  const given = Object.entries(options.film ?? {}).filter(([, value]) => value !== undefined);
+  const film: FilmSettings = { ...document.film, ...Object.fromEntries(given) };
+  const ground = film.ground ?? !(document.environment || camera.position || film.transparent);
+  const chosen = { width, height, quality, pass, samples, seed, time, denoise, bounces, noise, output };
+  const settings = { ...chosen, camera: options.camera ?? {}, film: { ...film, ground } };
+  return { ...settings, margin: developMargin(settings), sampleStep: isTraced ? (noise ? SAMPLE_BLOCK : 1) : samples };
+}
