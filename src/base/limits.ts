@@ -4,6 +4,9 @@ export const LIMITS = {
   shapes: 2_000_000,
   /** Groups inside groups. */
   nesting: 32,
+  /** Steps that a scene can undo, and the memory that they may hold. Older ones are forgotten. */
+  undoSteps: 1000,
+  undoBytes: 512_000_000,
   /** Bytes in one file that is read. */
   fileBytes: 2_000_000_000,
   /** Bytes in a scene's JSON text. */

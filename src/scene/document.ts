@@ -1,10 +1,11 @@
 // A scene as plain, immutable data, in the form that scene files have, plus the assets that loading attached.
 import type { Material } from '../material/material.ts';
 import type { GroupNode, InstanceNode, NodeBase, ShapeNode } from '../sdf/node.ts';
+import type { TerrainSettings } from '../voxel/terrain/settings.ts';
 import type { VoxelWorld } from '../voxel/world.ts';
 import type { Animated } from './animation/tracks.ts';
 import type { ReadOptions } from './read-options.ts';
-import type { Camera, Environment, Film, Fog, Light } from './stage/index.ts';
+import type { Camera, Environment, FilmSettings, Fog, Light } from './stage/index.ts';
 
 /** Places a voxel world, whose cell (x, y, z) spans [x, x + 1) in the node's space. */
 export interface VoxelsNode extends NodeBase, ReadOptions {
@@ -16,8 +17,10 @@ export interface VoxelsNode extends NodeBase, ReadOptions {
 }
 
 /** Places a world that is generated from a seed. */
-export interface TerrainNode extends NodeBase {
+export interface TerrainNode extends NodeBase, TerrainSettings {
   readonly type: 'terrain';
+  /** The `.isolith` file that holds what was changed by hand, relative to the scene's file. */
+  readonly src?: string;
   /** Absent until it has been generated. */
   readonly world?: VoxelWorld;
 }
@@ -32,7 +35,7 @@ export interface SceneSettings {
   readonly lights?: readonly Animated<Light>[];
   readonly environment?: Animated<Environment>;
   readonly fog?: Animated<Fog>;
-  readonly film?: Animated<Film>;
+  readonly film?: Animated<FilmSettings>;
   readonly materials?: Readonly<Record<string, Animated<Material>>>;
   /** What `instance` nodes place. */
   readonly definitions?: Readonly<Record<string, SceneNode>>;

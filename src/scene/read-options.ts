@@ -17,3 +17,15 @@ export type ReadOptions = Readonly<z.output<z.ZodMiniObject<typeof readOptionFie
 
 /** The options that name another file, which the reader gets from `files`. */
 export const PATH_OPTIONS = ['colorMap', 'blocks'] as const satisfies readonly (keyof ReadOptions)[];
+
+/** The readers' options among the keys of a node, or of a command's flags. */
+export const readOptionsOf = (holder: object): ReadOptions =>
+  Object.fromEntries(
+    Object.keys(readOptionFields)
+      .filter((key) => Object(holder)[key] !== undefined)
+      .map((key) => [key, Object(holder)[key]]),
+  );
+
+/** Equal for two nodes that ask for the same part of the same file. */
+export const sourceKey = (holder: { readonly src?: string }): string =>
+  JSON.stringify([holder.src, readOptionsOf(holder)]);

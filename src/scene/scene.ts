@@ -1,20 +1,13 @@
-import type { SceneDocument } from './document.ts';
+import { EditableScene } from './editable-scene.ts';
 
-/** Shapes and voxels, with their camera, lights and materials. */
-export class Scene {
-  #document: SceneDocument;
-
-  constructor(document: Partial<SceneDocument> = {}) {
-    this.#document = { version: 1, objects: [], ...document };
-  }
-
-  /** The scene as immutable data. An edit replaces it, and shares the nodes that it did not touch. */
-  get document(): SceneDocument {
-    return this.#document;
-  }
-
-  /** The scene at a moment, in seconds, with its keyframes applied. */
-  at(_time: number): SceneDocument {
-    return this.#document;
-  }
+/**
+ * Shapes and voxels, with their camera, lights and materials.
+ *
+ * @example
+ * const scene = new Scene(box([2, 1, 2]).union(sphere(0.8), { blend: 0.3 }));
+ * scene.raycast([0, 9, 0], [0, -1, 0]);
+ */
+export class Scene extends EditableScene {
+  /** The moment, in seconds, that queries see. */
+  time = 0;
 }

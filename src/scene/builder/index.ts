@@ -1,0 +1,3 @@
+export { Model, type NodeOptions } from './model.ts';
+export * from './nodes.ts';
+export * from './shapes.ts';

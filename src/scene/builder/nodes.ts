@@ -1,0 +1,19 @@
+import type { VoxelWorld } from '../../voxel/world.ts';
+import type { NodeLike } from '../schema/check-node.ts';
+import { Model, type NodeOptions } from './model.ts';
+import type { OptionsOf } from './shapes.ts';
+
+/** Joins nodes in order, each by its own `op`, which is a union unless it says otherwise. */
+export const group = (children: readonly NodeLike[], options?: NodeOptions): Model =>
+  new Model({ type: 'group', children, ...options });
+
+/** Places one of the scene's `definitions`. */
+export const instance = (of: string, options?: NodeOptions): Model => new Model({ type: 'instance', of, ...options });
+
+/** Places a voxel world, or a file that `load` or `loadAssets` will read. */
+export const voxels = (source: VoxelWorld | string, options?: OptionsOf<'voxels'>): Model =>
+  new Model({ type: 'voxels', ...(typeof source === 'string' ? { src: source } : { world: source }), ...options });
+
+/** Voxel land, which the scene generates from a seed. */
+export const terrain = (options?: Omit<OptionsOf<'terrain'>, 'world'>): Model =>
+  new Model({ type: 'terrain', ...options });

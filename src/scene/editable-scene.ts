@@ -1,0 +1,221 @@
+import { IsolithError } from '../base/errors.ts';
+import { VoxelWorld } from '../voxel/world.ts';
+import { endOfDocument, endOfSettings, stillDocument } from './animation/still.ts';
+import type { SceneDocument, SceneNode } from './document.ts';
+import { ChangeFeed, type SceneChange } from './edit/changes.ts';
+import { keysOf } from './edit/check-joins.ts';
+import type { NodeRef } from './edit/find.ts';
+import { type NodeHandle, Slot } from './edit/handle.ts';
+import { SceneTree } from './edit/tree.ts';
+import { type NodeChanges, withChanges } from './edit/update.ts';
+import { type Change, History, type TransactionOptions } from './history/history.ts';
+import { WorldJournals } from './history/world-journals.ts';
+import { checkNode, type NodeLike } from './schema/check-node.ts';
+import { checkDocument, type SceneInput } from './schema/check-settings.ts';
+import { enclose } from './schema/scene-error.ts';
+import { withTerrain } from './terrain.ts';
+import { type Leaf, mapDocumentLeaves, mapLeaves, worldsOf } from './walk.ts';
+
+/** What a scene can be made from: its data, one node or model, or a list of them. */
+export type SceneSource = SceneInput | NodeLike | readonly NodeLike[];
+
+/** Where a node goes: by default, last among the scene's objects. */
+export interface Place {
+  readonly parent?: NodeRef;
+  readonly index?: number;
+}
+
+function inputOf(source: SceneSource): unknown {
+  if (Array.isArray(source)) return { objects: source };
+  const isNode = source instanceof VoxelWorld || 'type' in Object(source) || 'toJSON' in Object(source);
+  return isNode ? { objects: [source] } : source;
+}
+
+const owners = new WeakMap<VoxelWorld, WeakRef<EditableScene>>();
+
+/** Makes a world the scene's to free, because the scene loaded or generated it. */
+export const giveWorld = (world: VoxelWorld, scene: EditableScene): void => void owners.set(world, new WeakRef(scene));
+
+/** A scene's data, with its edits, history and time. A bad edit throws a `SceneError` and changes nothing. */
+export class EditableScene {
+  #tree: SceneTree;
+  readonly #history = new History();
+  readonly #journals = new WorldJournals(this.#history);
+  readonly #feed = new ChangeFeed(this);
+  #worlds?: { version: number; list: readonly VoxelWorld[] };
+  #still?: { of: SceneDocument; time: number; document: SceneDocument };
+
+  constructor(source: SceneSource = {}) {
+    this.#tree = new SceneTree(mapDocumentLeaves(checkDocument(inputOf(source)), this.#generate));
+  }
+
+  /** The scene as immutable data. An edit replaces it, and shares the nodes that it did not touch. */
+  get document(): SceneDocument {
+    return this.#tree.document;
+  }
+
+  /** Handles of the nodes at the top of the scene. */
+  get objects(): readonly NodeHandle[] {
+    return this.#tree.root.children;
+  }
+
+  /** Every voxel world in the scene, to read or edit. */
+  get worlds(): readonly VoxelWorld[] {
+    const version = this.#tree.worldsVersion;
+    if (this.#worlds?.version !== version) this.#worlds = { version, list: worldsOf(this.document) };
+    return this.#worlds.list;
+  }
+
+  /** The time of the last keyframe in seconds, or 0. */
+  get duration(): number {
+    return Math.max(endOfDocument(this.document), 0);
+  }
+
+  /** The scene at a moment, in seconds, with its keyframes applied. */
+  at(time: number): SceneDocument {
+    if (!Number.isFinite(time)) throw new IsolithError(`The time is a number of seconds, not ${time}.`);
+    const { document } = this;
+    if (this.#still?.of === document && this.#still.time === time) return this.#still.document;
+    const isAnimated = this.#tree.total.animated > 0 || endOfSettings(document) > -Infinity;
+    this.#still = { of: document, time, document: isAnimated ? stillDocument(document, time) : document };
+    return this.#still.document;
+  }
+
+  /** The handle of a node, or undefined if it is not in the scene. Of several with one name, the first. */
+  find(ref: NodeRef): NodeHandle | undefined {
+    return this.#tree.finder.find(ref);
+  }
+
+  add(node: NodeLike, { parent, index }: Place = {}): NodeHandle {
+    const slot = new Slot(mapLeaves(checkNode(node), this.#generate));
+    this.#record(this.#tree.insert(slot, this.#groupAt(parent), index), 'Add');
+    return slot;
+  }
+
+  /** Changes some of a node's keys. */
+  update(ref: NodeRef, changes: NodeChanges): void {
+    const slot = this.#tree.finder.require(ref);
+    this.#replace(slot, withChanges(slot.node, changes), changes.children !== undefined);
+  }
+
+  /** Puts another node in a node's place. The handle stays. */
+  replace(ref: NodeRef, node: NodeLike): void {
+    this.#replace(this.#tree.finder.require(ref), node, true);
+  }
+
+  remove(ref: NodeRef): void {
+    this.#record(this.#tree.remove(this.#tree.finder.require(ref)), 'Remove');
+  }
+
+  /** Moves a node within the tree, so that it ends up at `index` of `parent`. Its own keys stay as they are. */
+  move(ref: NodeRef, { parent, index }: Place = {}): void {
+    const [slot, group] = [this.#tree.finder.require(ref), this.#groupAt(parent)];
+    for (let above: Slot | undefined = group; above; above = above.owner) {
+      if (above === slot) throw new IsolithError('A group cannot move into itself.');
+    }
+    this.transact(
+      () => {
+        this.remove(slot);
+        this.#record(this.#tree.insert(slot, group, index));
+      },
+      { label: 'Move' },
+    );
+  }
+
+  /** Replaces whole keys of the document, such as `camera` or `materials`. Undefined removes one. */
+  set(changes: SceneInput): void {
+    const document = checkDocument({ ...this.document, ...changes });
+    const hasNodes = changes.objects || changes.definitions;
+    this.#record(this.#tree.reset(hasNodes ? mapDocumentLeaves(document, this.#generate) : document), 'Change');
+  }
+
+  /** Replaces everything, as one step that can be undone. */
+  reset(source: SceneSource): void {
+    const cleared = Object.fromEntries(Object.keys(this.document).map((key) => [key, undefined]));
+    this.set({ ...cleared, ...checkDocument(inputOf(source)) });
+  }
+
+  /**
+   * Makes the edits in `work`, to nodes and to the scene's voxel worlds, one step of the history. If it throws, they
+   * are all taken back. Outside a transaction each edit to a node is a step, and edits to voxels are not recorded.
+   */
+  transact<Result>(work: () => Result, options: TransactionOptions = {}): Result {
+    const isInner = this.#history.isInTransaction;
+    // Closing here keeps the outer transaction's voxel edits apart, should the inner one be taken back.
+    this.#journals.close();
+    try {
+      return this.#history.transact(() => {
+        try {
+          this.#journals.cover(this.worlds);
+          const result = work();
+          if (!(result instanceof Promise)) return result;
+          throw new IsolithError('A transaction cannot wait. Await first, then edit inside it.');
+        } finally {
+          this.#journals.close();
+        }
+      }, options);
+    } finally {
+      if (isInner) this.#journals.cover(this.worlds);
+      else this.#feed.flush('edit');
+    }
+  }
+
+  /** Takes back the last step, and returns whether there was one. */
+  undo(): boolean {
+    const moved = this.#history.undo();
+    this.#feed.flush('undo');
+    return moved;
+  }
+
+  redo(): boolean {
+    const moved = this.#history.redo();
+    this.#feed.flush('redo');
+    return moved;
+  }
+
+  /** The labels of the steps that can be undone and redone, the next one first. */
+  get history(): { readonly undo: readonly string[]; readonly redo: readonly string[] } {
+    return this.#history.labels;
+  }
+
+  clearHistory(): void {
+    this.#history.clear();
+  }
+
+  /** Calls `listener` after each edit, transaction, undo and redo. Returns a function that stops the calls. */
+  onChange(listener: (change: SceneChange) => void): () => void {
+    return this.#feed.subscribe(listener);
+  }
+
+  /** Empties the scene, and frees its history and the worlds that it loaded or generated. Worlds given to it stay. */
+  dispose(): void {
+    this.#feed.clear();
+    this.#history.clear();
+    for (const world of this.worlds) if (owners.get(world)?.deref() === this) world.dispose();
+    this.#tree = new SceneTree({ version: 1, objects: [] });
+    this.#worlds = this.#still = undefined;
+  }
+
+  readonly #generate = (leaf: Leaf): SceneNode => withTerrain(leaf, (world) => giveWorld(world, this));
+
+  #groupAt(parent?: NodeRef): Slot {
+    return parent === undefined ? this.#tree.root : this.#tree.finder.require(parent);
+  }
+
+  #replace(slot: Slot, input: object, hasNewChildren: boolean): void {
+    let node: SceneNode;
+    try {
+      node = checkNode(input);
+    } catch (error) {
+      throw enclose(error, ...keysOf(slot.path));
+    }
+    const generated = node.type === 'group' && !hasNewChildren ? node : mapLeaves(node, this.#generate);
+    this.#record(this.#tree.replace(slot, generated), 'Change');
+  }
+
+  #record(change: Change, label?: string): void {
+    this.#history.record(change, label);
+    if (this.#history.isInTransaction) this.#journals.cover(this.worlds);
+    else this.#feed.flush('edit');
+  }
+}

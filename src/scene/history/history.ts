@@ -1,0 +1,139 @@
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+
+/** An edit that has been made, and can be taken back. */
+export interface Change {
+  undo(): void;
+  redo(): void;
+  /** Set when the change replaces all of some state, so that of two in a row only the ends need be kept. */
+  readonly subject?: object;
+  /** Memory that it holds on to, where that is more than a few objects. */
+  readonly bytes?: number;
+  /** Frees that memory. */
+  dispose?(): void;
+}
+
+export interface TransactionOptions {
+  /** Names the step, for an Undo menu. */
+  readonly label?: string;
+  /** Transactions in a row with the same value here are one step. Give each drag or stroke its own. */
+  readonly merge?: unknown;
+}
+
+/** A guess at the closures and nodes that any change holds. */
+const BYTES_A_CHANGE = 500;
+
+class Step {
+  readonly changes: Change[] = [];
+  bytes = 0;
+  /** Where each subject's change is, since the last change that had none. */
+  readonly #places = new Map<object, number>();
+
+  constructor(readonly options: TransactionOptions) {}
+
+  add(change: Change): void {
+    const place = change.subject && this.#places.get(change.subject);
+    if (place !== undefined) {
+      this.changes[place] = { undo: this.changes[place].undo, redo: change.redo };
+      return;
+    }
+    if (change.subject) this.#places.set(change.subject, this.changes.length);
+    else this.#places.clear();
+    this.changes.push(change);
+    this.bytes += change.bytes ?? BYTES_A_CHANGE;
+  }
+}
+
+/** Steps to undo and redo. The oldest are forgotten past `LIMITS.undoSteps` or `LIMITS.undoBytes`. */
+export class History {
+  readonly #done: Step[] = [];
+  readonly #undone: Step[] = [];
+  #bytes = 0;
+  /** The changes of the open transaction. */
+  #pending?: Change[];
+  /** The last step, until something comes between it and the next transaction. */
+  #mergeable?: Step;
+
+  get isInTransaction(): boolean {
+    return this.#pending !== undefined;
+  }
+
+  get labels(): { undo: string[]; redo: string[] } {
+    const labelsOf = (steps: Step[]) => steps.map(({ options }) => options.label ?? 'Edit').reverse();
+    return { undo: labelsOf(this.#done), redo: labelsOf(this.#undone) };
+  }
+
+  /** Adds a change to the open transaction, or makes it a step of its own. */
+  record(change: Change, label?: string): void {
+    if (this.#pending) this.#pending.push(change);
+    else this.#commit([change], { label });
+  }
+
+  /** Makes what `work` records one step, or takes it all back if `work` throws. An inner one joins the outer. */
+  transact<Result>(work: () => Result, options: TransactionOptions): Result {
+    const outer = this.#pending;
+    const changes = outer ?? [];
+    const start = changes.length;
+    this.#pending = changes;
+    try {
+      const result = work();
+      if (!outer && changes.length > 0) this.#commit(changes, options);
+      return result;
+    } catch (error) {
+      for (const change of changes.splice(start).reverse()) {
+        change.undo();
+        change.dispose?.();
+      }
+      throw error;
+    } finally {
+      this.#pending = outer;
+    }
+  }
+
+  undo(): boolean {
+    const step = this.#shift(this.#done, this.#undone);
+    for (const change of step?.changes.toReversed() ?? []) change.undo();
+    return step !== undefined;
+  }
+
+  redo(): boolean {
+    const step = this.#shift(this.#undone, this.#done);
+    for (const change of step?.changes ?? []) change.redo();
+    return step !== undefined;
+  }
+
+  clear(): void {
+    this.#forget([...this.#done.splice(0), ...this.#undone.splice(0)]);
+    this.#mergeable = undefined;
+  }
+
+  #shift(from: Step[], to: Step[]): Step | undefined {
+    if (this.#pending) throw new IsolithError('Undo and redo cannot happen inside a transaction.');
+    const step = from.pop();
+    if (step) to.push(step);
+    this.#mergeable = undefined;
+    return step;
+  }
+
+  #commit(changes: readonly Change[], options: TransactionOptions): void {
+    this.#forget(this.#undone.splice(0));
+    if (options.merge === undefined || !this.#mergeable || options.merge !== this.#mergeable.options.merge) {
+      this.#mergeable = new Step(options);
+      this.#done.push(this.#mergeable);
+    }
+    const step = this.#mergeable;
+    this.#bytes -= step.bytes;
+    for (const change of changes) step.add(change);
+    this.#bytes += step.bytes;
+    while (this.#done.length > LIMITS.undoSteps || (this.#bytes > LIMITS.undoBytes && this.#done.length > 1)) {
+      this.#forget([this.#done.shift() as Step]);
+    }
+  }
+
+  #forget(steps: readonly Step[]): void {
+    for (const step of steps) {
+      this.#bytes -= step.bytes;
+      for (const change of step.changes) change.dispose?.();
+    }
+  }
+}

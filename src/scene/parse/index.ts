@@ -1,0 +1,38 @@
+import { IsolithError } from '../../base/errors.ts';
+import { isUnsaved, mapAssetHolders } from '../assets.ts';
+import { Scene } from '../scene.ts';
+import { parseDocument } from './parse.ts';
+import { reuseAssets, withStandIn } from './stand-ins.ts';
+import { stringifyDocument } from './stringify.ts';
+
+export interface ParseOptions {
+  /** The file's name, for messages. */
+  readonly file?: string;
+  /** A scene whose worlds and pictures serve the nodes that name the same `src`, with their edits. */
+  readonly assetsFrom?: Scene;
+}
+
+/**
+ * Reads scene JSON, which may have comments and trailing commas. A fault throws a `SceneError` with its line and
+ * column. Files that the scene names are not read: `load` and `loadAssets` do that.
+ */
+export function parseScene(text: string, { file, assetsFrom }: ParseOptions = {}): Scene {
+  const document = parseDocument(text, file);
+  return new Scene(assetsFrom ? reuseAssets(document, assetsFrom.document) : document);
+}
+
+/**
+ * A scene as JSON. Text cannot hold voxels, so it throws if any are not in a file: `save` keeps those. With
+ * `standIns` it gives them a `src` that `parseScene` resolves through `assetsFrom`, as a text pane needs.
+ */
+export function stringifyScene(scene: Scene, { standIns = false } = {}): string {
+  return stringifyDocument(
+    mapAssetHolders(scene.document, (holder) => {
+      if (standIns) return withStandIn(holder);
+      if (!isUnsaved(holder)) return holder;
+      throw new IsolithError(
+        'The scene has voxels or pictures that are in no file, and text would lose them. Use `save`.',
+      );
+    }),
+  );
+}

@@ -1,0 +1,31 @@
+// A text pane shows a scene whose voxels are in memory, and the edited text must find them again.
+import { type AssetHolder, assetHoldersOf, assetOf, mapAssetHolders } from '../assets.ts';
+import type { SceneDocument } from '../document.ts';
+import { sourceKey } from '../read-options.ts';
+import { ATTACHMENTS } from '../schema/node-types.ts';
+
+const numbers = new WeakMap<object, number>();
+let lastNumber = 0;
+
+/** Gives an asset that has no `src` one that stands for it while the program runs. */
+export function withStandIn(holder: AssetHolder): AssetHolder {
+  const asset = assetOf(holder);
+  if (!asset || holder.src !== undefined) return holder;
+  if (!numbers.has(asset)) numbers.set(asset, ++lastNumber);
+  return { ...holder, src: `memory:${numbers.get(asset)}` };
+}
+
+/** Attaches the assets of `donor` to the nodes of `document` that name the same source. */
+export function reuseAssets(document: SceneDocument, donor: SceneDocument): SceneDocument {
+  const keyOf = (holder: AssetHolder): string => holder.type + sourceKey(withStandIn(holder));
+  const offers = new Map(
+    assetHoldersOf(donor)
+      .filter(assetOf)
+      .map((holder) => [keyOf(holder), holder]),
+  );
+  return mapAssetHolders(document, (holder) => {
+    const offer = offers.get(keyOf(holder));
+    if (!offer) return holder;
+    return { ...holder, src: offer.src, ...Object.fromEntries(ATTACHMENTS.map((key) => [key, Object(offer)[key]])) };
+  });
+}

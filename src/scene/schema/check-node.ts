@@ -1,0 +1,117 @@
+// Checks each node on its own. What depends on the rest of the scene is the census's to check.
+import { LIMITS } from '../../base/limits.ts';
+import { VoxelWorld } from '../../voxel/world.ts';
+import { checkTracks } from '../animation/check-tracks.ts';
+import type { SceneGroup, SceneNode } from '../document.ts';
+import { checkValue, type Fields, isRecord, show, unknownKey, unknownType } from './check-value.ts';
+import { fieldsOf, isAttachment, NODE_TYPES, type NodeType } from './node-types.ts';
+import { enclose, SceneError, within } from './scene-error.ts';
+
+/** What stands for a node: its data, a model from the builder, or a voxel world. */
+export type NodeLike =
+  | SceneNode
+  | { toJSON(): SceneNode }
+  | VoxelWorld
+  | (Omit<SceneGroup, 'children'> & { readonly children: readonly NodeLike[] });
+
+interface Rules extends NodeType {
+  readonly keys: ReadonlyMap<string, Fields[string]>;
+  readonly required: readonly string[];
+}
+
+const rulesByType = new Map<unknown, Rules>();
+/** Nodes and lists that came from here. They are immutable, so they are passed on as they are. */
+const checked = new WeakSet<object>();
+
+function rulesOf(type: unknown): Rules {
+  const known = rulesByType.get(type);
+  if (known) return known;
+  const nodeType = NODE_TYPES.find((candidate) => candidate.type === type);
+  if (!nodeType)
+    throw unknownType(
+      type,
+      NODE_TYPES.map((candidate) => candidate.type),
+    );
+  const fields = Object.entries(fieldsOf(nodeType));
+  const required = fields.filter(([, field]) => field._zod.optin !== 'optional').map(([key]) => key);
+  const rules = { ...nodeType, keys: new Map(fields), required };
+  rulesByType.set(type, rules);
+  return rules;
+}
+
+/** Keys that hold other things than plain values, and are checked apart. */
+const isStructural = (type: string, key: string, value: unknown): boolean =>
+  key === 'type' || key === 'animate' || (key === 'children' && type === 'group') || isAttachment(type, key, value);
+
+/** Checks and copies a node's own values. Only the keys that it has are looked at, so the cost follows the file. */
+export function checkStillNode(input: unknown): Record<string, unknown> {
+  if (!isRecord(input)) throw new SceneError(`expected a node such as { "type": "box" }, not ${show(input)}.`);
+  const { type, keys, required, shape } = rulesOf(input.type);
+  const node: Record<string, unknown> = { type };
+  for (const key in input) {
+    const value = input[key];
+    if (value === undefined) continue;
+    const field = keys.get(key);
+    if (!field && !isStructural(type, key, value)) {
+      throw unknownKey(key, [...keys.keys(), 'animate', ...(type === 'group' ? ['children'] : [])]);
+    }
+    try {
+      node[key] = field ? checkValue(field, value) : value;
+    } catch (error) {
+      throw enclose(error, key);
+    }
+  }
+  for (const key of required) if (!(key in node)) throw new SceneError(`"${key}" is missing.`);
+  if (node.rotation && node.quaternion)
+    throw new SceneError('give "rotation" or "quaternion", not both.', ['quaternion']);
+  if (node.blend && node.chamfer) throw new SceneError('give "blend" or "chamfer", not both.', ['chamfer']);
+  if (type === 'voxels' && !node.src && !node.world) throw new SceneError('"src" is missing. It names a voxel file.');
+  const conflict = shape?.check?.({ ...shape.defaults, ...node });
+  if (conflict) throw new SceneError(conflict.message, [conflict.key]);
+  return node;
+}
+
+function checkNodeTracks(node: Record<string, unknown>): unknown {
+  const tracks = checkTracks(node.animate, node, checkStillNode);
+  const { shape, fields, keys } = rulesOf(node.type);
+  for (const track of Object.keys(tracks)) {
+    const [key] = track.split('.');
+    if (!keys.has(key) || key === 'op' || key === 'src' || (!shape && key in fields)) {
+      throw new SceneError(`"${key}" cannot change over time.`, ['animate', track]);
+    }
+  }
+  return tracks;
+}
+
+/** Checks a node and its descendants, and returns it as immutable data. */
+export function checkNode(input: unknown, depth = 0): SceneNode {
+  if (checked.has(input as object)) return input as SceneNode;
+  if (input instanceof VoxelWorld) return checkNode({ type: 'voxels', world: input });
+  if (isRecord(input) && typeof input.toJSON === 'function') return checkNode(input.toJSON(), depth);
+  const node = checkStillNode(input);
+  if (node.animate !== undefined) node.animate = checkNodeTracks(node);
+  if (node.type === 'group') node.children = within(['children'], () => checkNodes(node.children ?? [], depth + 1));
+  checked.add(node);
+  return node as unknown as SceneNode;
+}
+
+export const tooDeep = (): SceneError => new SceneError(`groups are nested past the limit of ${LIMITS.nesting}.`);
+
+export function checkNodes(input: unknown, depth = 0): readonly SceneNode[] {
+  if (!Array.isArray(input)) throw new SceneError(`expected a list of nodes, not ${show(input)}.`);
+  if (checked.has(input)) return input;
+  if (depth > LIMITS.nesting) throw tooDeep();
+  const nodes: SceneNode[] = [];
+  try {
+    for (const item of input) nodes.push(checkNode(item, depth));
+  } catch (error) {
+    throw enclose(error, nodes.length);
+  }
+  return trust(nodes);
+}
+
+/** Marks a node or list that was put together from checked parts. */
+export function trust<Data extends SceneNode | readonly SceneNode[]>(data: Data): Data {
+  checked.add(data);
+  return data;
+}

@@ -1,0 +1,107 @@
+import { materialSchema } from '../../material/material.ts';
+import { checkTracks } from '../animation/check-tracks.ts';
+import type { Animated } from '../animation/tracks.ts';
+import type { SceneDocument, SceneNode, SceneSettings } from '../document.ts';
+import { cameraSchema, environmentSchema, filmSchema, fogSchema, lightSchema } from '../stage/index.ts';
+import { checkNode, checkNodes, type NodeLike } from './check-node.ts';
+import { checkValue, isRecord, show, unknownKey } from './check-value.ts';
+import { isAttachment } from './node-types.ts';
+import { SceneError, within } from './scene-error.ts';
+
+/** A scene as code writes it: any key may be left out, and models and worlds may stand for nodes. */
+export interface SceneInput extends Omit<SceneSettings, 'definitions'> {
+  readonly version?: 1;
+  readonly definitions?: Readonly<Record<string, NodeLike>>;
+  readonly objects?: readonly NodeLike[];
+}
+
+/** The settings that take keyframes: the schema of each, and how many the scene holds under that key. */
+export const SETTINGS = {
+  camera: { schema: cameraSchema, holds: 'one' },
+  lights: { schema: lightSchema, holds: 'list' },
+  environment: { schema: environmentSchema, holds: 'one' },
+  fog: { schema: fogSchema, holds: 'one' },
+  film: { schema: filmSchema, holds: 'one' },
+  materials: { schema: materialSchema, holds: 'names' },
+} as const;
+
+type Kind = keyof typeof SETTINGS;
+
+/** In the order of a saved file. */
+export const DOCUMENT_KEYS = ['$schema', 'version', ...Object.keys(SETTINGS), 'definitions', 'objects'];
+
+/** Maps a list or the values of a record, and returns the same one if nothing changed. */
+function mapEach<Item>(holder: unknown, holds: 'list' | 'names', change: (item: Item) => unknown): unknown {
+  if (holds === 'list' ? !Array.isArray(holder) : !isRecord(holder)) {
+    throw new SceneError(
+      `expected ${holds === 'list' ? 'a list' : 'an object with a key for each'}, not ${show(holder)}.`,
+    );
+  }
+  const before = Object.entries(holder as Record<string, Item>);
+  const after = before.map(([key, item], index) => within([holds === 'list' ? index : key], () => change(item)));
+  if (after.every((item, index) => item === before[index][1])) return holder;
+  return holds === 'list' ? after : Object.fromEntries(before.map(([key], index) => [key, after[index]]));
+}
+
+/** Passes the camera, each light, each material and so on through `change`. */
+export function mapSettings<Settings extends object>(
+  settings: Settings,
+  change: (subject: Animated<object>, kind: Kind) => object,
+): Settings {
+  const mapped = { ...settings } as Record<string, unknown>;
+  for (const kind of Object.keys(SETTINGS) as Kind[]) {
+    const [value, { holds }] = [mapped[kind], SETTINGS[kind]];
+    if (value === undefined) continue;
+    const changeOne = (subject: object) => change(subject, kind);
+    mapped[kind] = within([kind], () =>
+      holds === 'one' ? changeOne(value as object) : mapEach(value, holds, changeOne),
+    );
+  }
+  return mapped as Settings;
+}
+
+export function checkStillSetting(kind: Kind, input: unknown): object {
+  const { picture, ...rest } = Object(input);
+  const hasPicture = isAttachment(rest.type, 'picture', picture);
+  return hasPicture
+    ? { ...checkValue(SETTINGS[kind].schema, rest), picture }
+    : checkValue(SETTINGS[kind].schema, input);
+}
+
+const checked = new WeakMap<object, Kind>();
+
+function checkSetting(input: Animated<object>, kind: Kind): object {
+  if (checked.get(input) === kind) return input;
+  if (!isRecord(input)) throw new SceneError(`expected an object, not ${show(input)}.`);
+  const { animate, ...rest } = input;
+  const still = checkStillSetting(kind, rest);
+  const setting =
+    animate === undefined
+      ? still
+      : { ...still, animate: checkTracks(animate, still, (moment) => checkStillSetting(kind, moment)) };
+  checked.set(setting, kind);
+  return setting;
+}
+
+/** Checks every value of a scene on its own, and returns the scene as immutable data. */
+export function checkDocument(input: unknown): SceneDocument {
+  if (!isRecord(input)) throw new SceneError(`expected a scene such as { "objects": [] }, not ${show(input)}.`);
+  const { version = 1, definitions, objects = [] } = input;
+  if (version !== 1) {
+    const isNewer = typeof version === 'number' && version > 1;
+    const reason = isNewer ? `version ${version} needs a newer Isolith.` : `expected 1, not ${show(version)}.`;
+    throw new SceneError(reason, ['version']);
+  }
+  const given = Object.entries(input).filter(([, value]) => value !== undefined);
+  for (const [key] of given) if (!DOCUMENT_KEYS.includes(key)) throw unknownKey(key, DOCUMENT_KEYS.slice(1));
+  if (input.$schema !== undefined && typeof input.$schema !== 'string')
+    throw new SceneError('expected text.', ['$schema']);
+  return {
+    version,
+    ...mapSettings(Object.fromEntries(given), checkSetting),
+    ...(definitions !== undefined && {
+      definitions: within(['definitions'], () => mapEach(definitions, 'names', checkNode) as Record<string, SceneNode>),
+    }),
+    objects: within(['objects'], () => checkNodes(objects)),
+  };
+}

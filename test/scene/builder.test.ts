@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import * as isolith from '../../src/index.ts';
+import { compose, IDENTITY, parentFromNode } from '../../src/math/transform.ts';
+import { SHAPES } from '../../src/sdf/shapes/index.ts';
+import { seededRandom } from '../support/random.ts';
+
+const { box, cylinder, Scene, sphere } = isolith;
+
+test('a chain of operations is the flat group that a file would have', () => {
+  const part = box([2, 1, 2])
+    .union(sphere(0.8), { blend: 0.3 })
+    .subtract([cylinder(0.2, 3), { type: 'torus' }]);
+  expect(new Scene({ objects: [part.color('#f80')] }).document.objects).toEqual([
+    {
+      type: 'group',
+      color: '#f80',
+      children: [
+        { type: 'box', size: [2, 1, 2] },
+        { type: 'sphere', radius: 0.8, blend: 0.3 },
+        { type: 'cylinder', radius: 0.2, height: 3, op: 'subtract' },
+        { type: 'torus', op: 'subtract' },
+      ],
+    },
+  ]);
+});
+
+test('what is joined after a transform or colour does not inherit it', () => {
+  const pair = box().union(sphere()).translate([1, 0, 0]);
+  expect(pair.union(box(2)).node).toEqual({ type: 'group', children: [pair.node, box(2).node] });
+});
+
+test('a modifier applies to the model as it stands', () => {
+  const moved = sphere().translate([1, 0, 0]);
+  expect(moved.modify({ type: 'mirror' }).node).toEqual({
+    type: 'group',
+    modifiers: [{ type: 'mirror' }],
+    children: [moved.node],
+  });
+});
+
+test('transforms apply in the order of the calls', () => {
+  const random = seededRandom(3);
+  const vector = (low, high) => [random(low, high), random(low, high), random(low, high)];
+  const steps = [
+    () => ['translate', 'position', vector(-3, 3)],
+    () => ['rotate', 'rotation', vector(-180, 180)],
+    () => ['scale', 'scale', random(-2, -0.5)],
+    () => ['scale', 'scale', vector(0.5, 2)],
+  ];
+  const placementOf = (node) => compose(parentFromNode(node), node.children ? placementOf(node.children[0]) : IDENTITY);
+  for (let trial = 0; trial < 50; trial++) {
+    let [model, expected] = [box(), IDENTITY];
+    for (let count = 0; count < 6; count++) {
+      const [method, key, value] = steps[Math.floor(random(0, steps.length))]();
+      [model, expected] = [model[method](value), compose(parentFromNode({ [key]: value }), expected)];
+    }
+    expect(Math.hypot(...placementOf(model.node).map((entry, index) => entry - expected[index]))).toBeLessThan(1e-9);
+  }
+});
+
+test('bad values are refused at the call that gives them', () => {
+  expect(() => sphere(Number.NaN)).toThrow('radius: expected a number, not NaN');
+  expect(() => box().scale(0)).toThrow('a scale other than 0');
+  expect(() => box().translate([1, 2])).toThrow('a list of 3 numbers');
+  expect(() => box().union(sphere(), { blnd: 1 })).toThrow('Did you mean "blend"?');
+});
+
+test('every shape has a function and a place in the JSON Schema', () => {
+  const { definitions } = isolith.sceneJsonSchema();
+  for (const { type, fields } of SHAPES) {
+    expect(isolith).toHaveProperty(type);
+    expect(Object.keys(definitions[type].properties)).toEqual(
+      expect.arrayContaining([...Object.keys(fields), 'blend']),
+    );
+  }
+  expect(definitions.sphere.properties.radius).toMatchObject({ type: 'number', exclusiveMinimum: 0, default: 0.5 });
+});
