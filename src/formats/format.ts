@@ -9,6 +9,8 @@ export interface Files {
   read(path: string): Promise<Uint8Array>;
   /** The names in a folder (`.` is this one), where those of folders end in `/`. Undefined if it is not a folder. */
   list(path: string): Promise<string[] | undefined>;
+  /** The absolute path of a file that is on a disk. A saved scene can then refer to it from anywhere. */
+  locate?(path: string): string | undefined;
 }
 
 /** What long work reports to, and runs on. */
@@ -50,6 +52,8 @@ export interface WriteRequest extends Task {
   readonly name: string;
   readonly document: SceneDocument;
   readonly options: WriteOptions;
+  /** The path from the file that is being written to a file at an absolute path, where both are on a disk. */
+  pathTo?(location: string): string | undefined;
 }
 
 export interface Written {
@@ -70,6 +74,8 @@ export interface Format {
   readonly name: string;
   /** In lower case, with the dot. They choose the writer, and settle doubts between readers. */
   readonly extensions: readonly string[];
+  /** Set if it holds whole scenes. The writers of other formats get a still one. */
+  readonly keepsAnimation?: boolean;
   /** Whether a file looks like this format, from a glance at its bytes. */
   recognise?(bytes: Uint8Array): boolean;
   /** Whether a folder with these names in it is of this format. */

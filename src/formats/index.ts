@@ -1,11 +1,15 @@
 import type { Format } from './format.ts';
 import { heightmap } from './heightmap/format.ts';
+import { isolith } from './isolith/format.ts';
 import { minecraftFormats } from './minecraft/format.ts';
+import { sceneJson } from './scene-json/format.ts';
 import { vox } from './vox/format.ts';
 
 /** Every format. Where several recognise a file and none has its extension, the first reads it. */
 export const FORMATS: readonly Format[] = [
   // One a line.
+  isolith,
+  sceneJson,
   vox,
   ...minecraftFormats,
   heightmap,

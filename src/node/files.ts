@@ -35,6 +35,7 @@ export function diskFiles(onRead?: (path: string) => void): Files {
       onRead?.(resolve(path));
       return readBytes(path);
     },
+    locate: (path) => resolve(path),
     async list(path) {
       const isFolder = async (target: string) => (await stat(target).catch(() => undefined))?.isDirectory();
       if (!(await isFolder(path))) return undefined;

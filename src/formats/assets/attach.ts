@@ -1,0 +1,51 @@
+import { IsolithError } from '../../base/errors.ts';
+import { type AssetHolder, assetOf, mapAssetHoldersInTurn, origins } from '../../scene/assets.ts';
+import { holdsVoxels, type SceneDocument, type TerrainNode } from '../../scene/document.ts';
+import { readOptionsOf, sourceKey } from '../../scene/read-options.ts';
+import { editsOf, isGenerated } from '../../scene/terrain.ts';
+import { loadTerrain } from '../../voxel/terrain/terrain.ts';
+import { VoxelWorld } from '../../voxel/world.ts';
+import { readFile } from '../registry.ts';
+import { decodeAsset, holdsDecodedAsset } from './decoded.ts';
+import { type AssetSource, originOf, pathsOf } from './source.ts';
+
+/** The world of a document that has nothing else. */
+export function soleWorldOf({ objects: [node, ...others] }: SceneDocument): VoxelWorld | undefined {
+  return node && others.length === 0 && holdsVoxels(node) ? node.world : undefined;
+}
+
+async function readWorld(holder: AssetHolder, source: AssetSource): Promise<VoxelWorld> {
+  const paths = pathsOf(holder, source);
+  const { document } = await readFile(source.files, paths.src, readOptionsOf({ ...holder, ...paths }), source.task);
+  const world = document.objects.length === 0 ? new VoxelWorld() : soleWorldOf(document);
+  if (!world) throw new IsolithError(`${paths.src}: it is a whole scene, and "src" takes a file with one voxel world.`);
+  return world;
+}
+
+async function worldFor(holder: AssetHolder, source: AssetSource): Promise<VoxelWorld> {
+  const { signal, progress } = source.task;
+  const generate = (edits?: Uint8Array) => loadTerrain(holder as TerrainNode, { edits, signal, onProgress: progress });
+  if (holder.src === undefined) return generate();
+  const read = await readWorld(holder, source);
+  const isReady = holder.type === 'voxels' || isGenerated({ ...holder, type: 'terrain', world: read });
+  const world = isReady ? read : await generate(editsOf(read));
+  origins.set(world, { ...originOf(holder, source), version: world.version });
+  return world;
+}
+
+/** Reads each file that a document names and has not loaded, once however often it is placed, and generates its terrain. */
+export function attachAssets(document: SceneDocument, source: AssetSource): Promise<SceneDocument> {
+  const attachments = new Map<string, object>();
+  return mapAssetHoldersInTurn(document, async (holder) => {
+    if (assetOf(holder)) return holder;
+    // Each terrain node has a world of its own, to edit.
+    if (holder.type === 'terrain') return { ...holder, world: await worldFor(holder, source) };
+    const key = holder.type + sourceKey({ ...holder, ...pathsOf(holder, source) });
+    const read = async () =>
+      holdsDecodedAsset(holder)
+        ? decodeAsset(holder, source, originOf(holder, source))
+        : { world: await worldFor(holder, source) };
+    attachments.set(key, attachments.get(key) ?? (await read()));
+    return { ...holder, ...attachments.get(key) };
+  });
+}

@@ -1,0 +1,18 @@
+import { IsolithError } from '../../base/errors.ts';
+import { type AssetHolder, assetOf, origins } from '../../scene/assets.ts';
+import { readOptionFields } from '../../scene/read-options.ts';
+
+/** A holder that names another file for its world. The options that shaped the world have done their work. */
+export const withWorldIn = (src: string | undefined, holder: AssetHolder): AssetHolder => ({
+  ...Object.fromEntries(Object.entries(holder).filter(([key]) => key !== 'src' && !(key in readOptionFields))),
+  type: holder.type,
+  ...(src !== undefined && { src }),
+});
+
+/** The files that a holder's asset was decoded from, the main one first. */
+export function contentsOf(holder: AssetHolder): [path: string, bytes: Uint8Array][] {
+  const contents = origins.get(assetOf(holder) ?? holder)?.contents;
+  if (!contents)
+    throw new IsolithError(`${holder.src} was not read from a file, so it cannot be saved with the scene.`);
+  return [...contents];
+}

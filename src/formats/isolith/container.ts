@@ -1,0 +1,54 @@
+// The outside of an .isolith file: a header, then named entries in one gzip stream. docs/isolith-format.md has the layout.
+import { IsolithError } from '../../base/errors.ts';
+import { inflate } from '../../base/inflate.ts';
+import { LIMITS } from '../../base/limits.ts';
+import { ByteReader } from '../byte-reader.ts';
+import { hasSignature } from '../format.ts';
+import { joinBytes } from '../join-bytes.ts';
+import { SIGNATURE } from './signature.ts';
+
+const VERSION = 1;
+
+export const SCENE_ENTRY = 'scene.json';
+
+export function int32Bytes(values: readonly number[]): Uint8Array {
+  const view = new DataView(new ArrayBuffer(4 * values.length));
+  for (let index = 0; index < values.length; index++) view.setInt32(4 * index, values[index], true);
+  return new Uint8Array(view.buffer);
+}
+
+/** Bytes, after their length. */
+export const sized = (bytes: Uint8Array): Uint8Array[] => [int32Bytes([bytes.length]), bytes];
+export const takeSized = (reader: ByteReader): Uint8Array => reader.take(reader.int32());
+
+export async function pack(entries: ReadonlyMap<string, Uint8Array>): Promise<Uint8Array> {
+  const parts = [...entries].flatMap(([name, bytes]) => [...sized(new TextEncoder().encode(name)), ...sized(bytes)]);
+  const payload = new Blob(parts as BlobPart[]);
+  if (payload.size > LIMITS.expandedBytes) {
+    throw new IsolithError(`before compression it is past the limit of ${LIMITS.expandedBytes / 1e9} GB.`);
+  }
+  const packed = new Uint8Array(
+    await new Response(payload.stream().pipeThrough(new CompressionStream('gzip'))).arrayBuffer(),
+  );
+  const signature = Uint8Array.from(SIGNATURE, (character) => character.charCodeAt(0));
+  return joinBytes([signature, int32Bytes([VERSION]), ...sized(packed)]);
+}
+
+export async function unpack(bytes: Uint8Array): Promise<Map<string, Uint8Array>> {
+  if (!hasSignature(bytes, SIGNATURE)) throw new IsolithError('this is not an .isolith file, or its start is damaged.');
+  const file = new ByteReader(bytes, 'little');
+  file.skip(SIGNATURE.length);
+  const version = file.int32();
+  if (version > VERSION) throw new IsolithError(`it has format version ${version}, which needs a newer Isolith.`);
+  const packed = takeSized(file);
+  if (version !== VERSION || file.remaining > 0)
+    throw new IsolithError('the file is damaged: its header does not fit it.');
+  const payload = new ByteReader(await inflate(packed, 'gzip', LIMITS.expandedBytes), 'little');
+  const entries = new Map<string, Uint8Array>();
+  while (payload.remaining > 0) {
+    const name = new TextDecoder().decode(takeSized(payload));
+    if (entries.has(name)) throw new IsolithError('the file is damaged: two entries have one name.');
+    entries.set(name, takeSized(payload));
+  }
+  return entries;
+}

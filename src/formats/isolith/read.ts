@@ -1,0 +1,39 @@
+import { IsolithError } from '../../base/errors.ts';
+import { type AssetHolder, mapAssetHoldersInTurn } from '../../scene/assets.ts';
+import type { SceneDocument, TerrainNode } from '../../scene/document.ts';
+import { loadTerrain } from '../../voxel/terrain/terrain.ts';
+import { decodeAsset, holdsDecodedAsset } from '../assets/decoded.ts';
+import { memoryFiles } from '../files.ts';
+import type { ReadRequest } from '../format.ts';
+import { read as readSceneJson } from '../scene-json/read.ts';
+import { decodeWorld } from './cells.ts';
+import { SCENE_ENTRY, unpack } from './container.ts';
+
+/** Everything that the scene names comes from the file's own entries. */
+export async function read(request: ReadRequest): Promise<SceneDocument> {
+  const entries = await unpack(request.bytes);
+  const source = { files: memoryFiles(Object.fromEntries(entries)), folder: '', task: request };
+
+  function entry(name: string): Uint8Array {
+    const bytes = entries.get(name);
+    if (!bytes) throw new IsolithError(`the file is damaged: it has no entry ${name}.`);
+    return bytes;
+  }
+
+  /** No path outside this file leads to an asset in it, so it has no origin, and a world loses its `src`. */
+  async function keysFor(holder: AssetHolder): Promise<object> {
+    if (holdsDecodedAsset(holder)) return decodeAsset(holder, source, {});
+    const bytes = holder.src === undefined ? undefined : entry(holder.src);
+    const isStored = bytes && holder.type === 'voxels';
+    const options = { edits: bytes, signal: request.signal, onProgress: request.progress };
+    return { src: undefined, world: isStored ? decodeWorld(bytes) : await loadTerrain(holder as TerrainNode, options) };
+  }
+
+  const attachments = new Map<string, object>();
+  return mapAssetHoldersInTurn(readSceneJson({ bytes: entry(SCENE_ENTRY) }), async (holder) => {
+    const name = `${holder.type} ${holder.src}`;
+    const keys = attachments.get(name) ?? (await keysFor(holder));
+    if (holder.src !== undefined) attachments.set(name, keys);
+    return { ...holder, ...keys };
+  });
+}

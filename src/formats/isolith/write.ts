@@ -1,0 +1,35 @@
+import { type AssetHolder, assetOf, mapAssetHolders } from '../../scene/assets.ts';
+import { stringifyDocument } from '../../scene/parse/stringify.ts';
+import { editsOf } from '../../scene/terrain.ts';
+import { contentsOf, withWorldIn } from '../assets/detach.ts';
+import type { WriteRequest, Written } from '../format.ts';
+import { joinPath } from '../paths.ts';
+import { encodeWorld } from './cells.ts';
+import { pack, SCENE_ENTRY } from './container.ts';
+
+export async function write({ document, signal }: WriteRequest): Promise<Written> {
+  const entries = new Map<string, Uint8Array>();
+  const stored = new Map<object | undefined, string | undefined>();
+
+  /** Adds a holder's asset to the entries, and returns its `src`. Untouched terrain needs none. */
+  function store(holder: AssetHolder): string | undefined {
+    signal?.throwIfAborted();
+    const number = stored.size + 1;
+    if (holder.world) {
+      const bytes = holder.type === 'terrain' ? editsOf(holder.world) : encodeWorld(holder.world);
+      if (bytes) entries.set(`${holder.type}/${number}`, bytes);
+      return bytes && `${holder.type}/${number}`;
+    }
+    const files = contentsOf(holder).map(([path, bytes]) => [joinPath(`assets/${number}`, path), bytes] as const);
+    for (const [path, bytes] of files) entries.set(path, bytes);
+    return files[0][0];
+  }
+
+  const portable = mapAssetHolders(document, (holder) => {
+    const asset = assetOf(holder);
+    if (!stored.has(asset)) stored.set(asset, store(holder));
+    return holder.world ? withWorldIn(stored.get(asset), holder) : { ...holder, src: stored.get(asset) };
+  });
+  const text = new TextEncoder().encode(stringifyDocument(portable));
+  return { bytes: await pack(new Map([[SCENE_ENTRY, text], ...entries])) };
+}

@@ -1,0 +1,45 @@
+// Loading and saving with no disk. The registry is imported on first use, so a page that reads no file ships none of it.
+import { openDevice } from '../device/open.ts';
+import type { SceneSource } from '../scene/editable-scene.ts';
+import type { ReadOptions } from '../scene/read-options.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { FileContents } from './files.ts';
+import type { Files, Written } from './format.ts';
+import type { LoadSource } from './sources.ts';
+import { runTask, type TaskOptions } from './task.ts';
+import type { SaveOptions } from './write-scene.ts';
+
+export interface LoadOptions extends ReadOptions, TaskOptions {
+  /** The file name of bytes. It shows in messages, and its extension settles doubts about the format. */
+  readonly name?: string;
+  /** The only files that can be read, by path. A source that is text is then one of these paths. */
+  readonly files?: FileContents | Files;
+}
+
+/**
+ * Reads a scene from any supported file, which is recognised by its content: from a URL, from bytes, or from the
+ * `File`s that a user picked or dropped. Files that it names come from the same site or from among those given.
+ */
+export async function load(source: LoadSource, options: LoadOptions = {}): Promise<Scene> {
+  const [{ openSource }, { readScene }] = await Promise.all([import('./sources.ts'), import('./read-scene.ts')]);
+  const { files, path } = await openSource(source, options);
+  return runTask(options, openDevice, async (task) => (await readScene(files, path, options, task)).scene);
+}
+
+/** Reads the files that a scene from `parseScene` or from code names: from `files`, or else from around the page. */
+export async function loadAssets(scene: Scene, options: Pick<LoadOptions, 'files'> & TaskOptions = {}): Promise<void> {
+  const [{ filesOf }, { completeScene }] = await Promise.all([import('./sources.ts'), import('./read-scene.ts')]);
+  await runTask(options, openDevice, (task) => completeScene(scene, { files: filesOf(options), folder: '', task }));
+}
+
+/** The bytes of a scene as a file of this name, whose extension picks the format, with any files that go beside it. */
+export async function encode(scene: Scene | SceneSource, name: string, options: SaveOptions = {}): Promise<Written> {
+  const { writeScene } = await import('./write-scene.ts');
+  return runTask(options, openDevice, (task) => writeScene(scene, name, options, task));
+}
+
+/** The extensions of the files that can be loaded, and of those that can be saved: what a file picker needs. */
+export async function fileExtensions(): Promise<{ load: string[]; save: string[] }> {
+  const { extensionsWith } = await import('./registry.ts');
+  return { load: extensionsWith('reader'), save: extensionsWith('writer') };
+}

@@ -1,0 +1,84 @@
+import { IsolithError } from '../base/errors.ts';
+import { suggest } from '../base/suggest.ts';
+import type { SceneDocument } from '../scene/document.ts';
+import { PATH_OPTIONS, type ReadOptions } from '../scene/read-options.ts';
+import { SceneError } from '../scene/schema/scene-error.ts';
+import { worldsOf } from '../scene/walk.ts';
+import { cropWorld } from './crop.ts';
+import { filesIn } from './files.ts';
+import type { Files, Format, Task } from './format.ts';
+import { FORMATS } from './index.ts';
+import { extensionOf, folderOf, nameOf } from './paths.ts';
+
+export const extensionsWith = (ability: 'reader' | 'writer'): string[] => [
+  ...new Set(FORMATS.filter((format) => format[ability]).flatMap((format) => format.extensions)),
+];
+
+function formatOfFile(bytes: Uint8Array, path: string): Format {
+  const readable = FORMATS.filter((format) => format.reader);
+  const recognised = readable.filter((format) => format.recognise?.(bytes));
+  const hasExtension = (format: Format): boolean => format.extensions.includes(extensionOf(path));
+  const format = recognised.find(hasExtension) ?? recognised[0] ?? readable.find(hasExtension);
+  if (format) return format;
+  if (bytes.length === 0) throw new IsolithError('the file is empty.');
+  throw new IsolithError(
+    `this is not a kind of file that Isolith reads. It reads ${extensionsWith('reader').join(', ')}.`,
+  );
+}
+
+function formatOfFolder(names: readonly string[]): Format {
+  const format = FORMATS.find((candidate) => candidate.recogniseFolder?.(names));
+  if (!format) throw new IsolithError('this folder is not a world. Name a file in it.');
+  return format;
+}
+
+/** The format that writes files with this path's extension. */
+export function formatToWrite(path: string): Format & Required<Pick<Format, 'writer'>> {
+  const extension = extensionOf(path);
+  const format = FORMATS.find((candidate) => candidate.writer && candidate.extensions.includes(extension));
+  if (format?.writer) return { ...format, writer: format.writer };
+  const fault = extension
+    ? `Isolith does not write scenes as ${extension} files`
+    : 'it has no extension to pick a format';
+  throw new IsolithError(`Cannot write ${path}: ${fault}. ${suggest('', extensionsWith('writer'))}`);
+}
+
+/** Puts a file's path in front of a fault in it. */
+export function blame(error: unknown, path: string): unknown {
+  if (error instanceof SceneError && error.location && !error.location.file) {
+    return new SceneError(error.reason, error.path, { ...error.location, file: path });
+  }
+  return error instanceof IsolithError ? new IsolithError(`${path}: ${error.message}`, { cause: error }) : error;
+}
+
+export interface FileRead {
+  readonly format: Format;
+  /** The files that it names have not been read. */
+  readonly document: SceneDocument;
+}
+
+/** Reads a file or folder with the format that recognises it. Paths in `options` are in `files`. */
+export async function readFile(files: Files, path: string, options: ReadOptions, task: Task): Promise<FileRead> {
+  task.signal?.throwIfAborted();
+  const names = await files.list(path);
+  const bytes = names ? new Uint8Array() : await files.read(path);
+  try {
+    const format = names ? formatOfFolder(names) : formatOfFile(bytes, path);
+    const read = await (format as Required<Format>).reader();
+    const around = filesIn(files, names ? path : folderOf(path));
+    const named = PATH_OPTIONS.map((key) => options[key]);
+    const document = await read({
+      ...task,
+      warn: (message) => task.warn(`${path}: ${message}`),
+      name: nameOf(path),
+      bytes,
+      isFolder: names !== undefined,
+      files: { ...around, read: (wanted) => (named.includes(wanted) ? files : around).read(wanted) },
+      options,
+    });
+    if (options.crop && !format.keepsAnimation) for (const world of worldsOf(document)) cropWorld(world, options.crop);
+    return { format, document };
+  } catch (error) {
+    throw blame(error, path);
+  }
+}

@@ -1,0 +1,55 @@
+// Text holds no voxels or pictures. It names the file that each came from, and where that file would not give the same
+// asset back, a new one beside it. A new file's name has a hash of its contents, so an earlier save's files stay whole.
+import { type AssetHolder, assetOf, currentOrigin, isUnsaved, mapAssetHoldersInTurn } from '../../scene/assets.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { stringifyDocument } from '../../scene/parse/stringify.ts';
+import { terrainFields } from '../../voxel/terrain/settings.ts';
+import { contentsOf, withWorldIn } from '../assets/detach.ts';
+import { hashOf } from '../assets/hash.ts';
+import type { WriteRequest, Written } from '../format.ts';
+import { write as writeIsolith } from '../isolith/write.ts';
+import { joinPath } from '../paths.ts';
+
+/** The holder with paths from the new file to the files that it was read from, if it can reach them. */
+function relinked(holder: AssetHolder, { pathTo }: WriteRequest): AssetHolder | undefined {
+  if (!assetOf(holder)) return holder;
+  if (isUnsaved(holder)) return undefined;
+  const locations = currentOrigin(holder)?.locations;
+  if (!locations) return holder.type === 'terrain' ? withWorldIn(undefined, holder) : holder;
+  if (!pathTo) return holder;
+  const paths = Object.entries(locations).map(([key, location]) => [key, location && pathTo(location)]);
+  return paths.every(([, path]) => path) ? { ...holder, ...Object.fromEntries(paths) } : undefined;
+}
+
+export async function write(request: WriteRequest): Promise<Written> {
+  const stem = request.name.replace(/\.[^.]*$/, '');
+  const neighbours: Record<string, Uint8Array> = {};
+  const nameFor = (bytes: Uint8Array): string => `${stem}.${hashOf(bytes).toString(36)}`;
+
+  async function putBeside(holder: AssetHolder): Promise<string> {
+    if (holder.world) {
+      const isSetting = (key: string): boolean => key === 'type' || key === 'world' || key in terrainFields;
+      const node = Object.fromEntries(Object.entries(holder).filter(([key]) => isSetting(key))) as unknown as SceneNode;
+      const { bytes } = await writeIsolith({ ...request, document: { version: 1, objects: [node] } });
+      const name = `${nameFor(bytes)}.isolith`;
+      neighbours[name] = bytes;
+      return name;
+    }
+    const contents = contentsOf(holder);
+    const folder = nameFor(contents[0][1]);
+    // A path that climbs out of the folder could replace one of the user's files.
+    for (const [path, bytes] of contents)
+      neighbours[joinPath(folder, path.replaceAll('..', '__').replace(/^\/|:/g, '_'))] = bytes;
+    return joinPath(folder, contents[0][0]);
+  }
+
+  const saved = new Map<object | undefined, string>();
+  const document = await mapAssetHoldersInTurn(request.document, async (holder) => {
+    const linked = relinked(holder, request);
+    if (linked) return linked;
+    const src = saved.get(assetOf(holder)) ?? (await putBeside(holder));
+    saved.set(assetOf(holder), src);
+    return holder.world ? withWorldIn(src, holder) : { ...holder, src };
+  });
+  return { bytes: new TextEncoder().encode(stringifyDocument(document)), neighbours };
+}

@@ -1,0 +1,67 @@
+import { IsolithError } from '../base/errors.ts';
+import { bytesOf, type FileContents, fetchBytes, memoryFiles, siteFiles } from './files.ts';
+import type { Files } from './format.ts';
+import { FORMATS } from './index.ts';
+import { extensionOf, joinPath, nameOf } from './paths.ts';
+
+/** A URL, bytes, a file, or several files of which one names the others or that together are a folder. */
+export type LoadSource = string | URL | Uint8Array | ArrayBuffer | Blob | Iterable<File>;
+
+interface SourceOptions {
+  readonly name?: string;
+  readonly files?: FileContents | Files;
+  readonly signal?: AbortSignal;
+}
+
+const isFiles = (files: FileContents | Files): files is Files => typeof files.read === 'function';
+
+/** The given files, or else those around the page. */
+export function filesOf({ files, signal }: SourceOptions): Files {
+  if (files) return isFiles(files) ? files : memoryFiles(files);
+  return globalThis.location ? siteFiles(new URL(location.href), signal) : memoryFiles({});
+}
+
+function withFile(files: Files, path: string, bytes: Uint8Array): { files: Files; path: string } {
+  const read: Files['read'] = async (wanted) => (wanted === path ? bytes : files.read(wanted));
+  return { path, files: { read, list: async (wanted) => (wanted === path ? undefined : files.list(wanted)) } };
+}
+
+/** Among files that came together: a world's folder, else a scene, else the first format that the list has. */
+async function mainOf(files: Files, paths: readonly string[]): Promise<string> {
+  for (const folder of ['.', ...new Set(paths.map((path) => path.split('/')[0]))]) {
+    const names = paths.length > 1 ? await files.list(folder) : undefined;
+    if (names && FORMATS.some((format) => format.recogniseFolder?.(names))) return folder;
+  }
+  // Pictures are more often a model's textures than heightmaps.
+  const extensions = FORMATS.flatMap((format) => (format.reader ? format.extensions : [])).filter(
+    (one) => one !== '.png',
+  );
+  return extensions.flatMap((extension) => paths.filter((path) => extensionOf(path) === extension))[0] ?? paths[0];
+}
+
+/** What can be read on a source's behalf, and the path of the source in it. */
+export async function openSource(source: LoadSource, options: SourceOptions): Promise<{ files: Files; path: string }> {
+  const { name, signal } = options;
+  if (typeof source === 'string' && options.files) return { files: filesOf(options), path: joinPath('', source) };
+  if (typeof source === 'string' || source instanceof URL) {
+    if (!URL.canParse(source, globalThis.location?.href)) {
+      throw new IsolithError(`${source} is not a URL. To read from a disk, import load from 'isolith/node'.`);
+    }
+    const url = new URL(source, globalThis.location?.href);
+    const around = options.files || !url.host ? filesOf({ files: options.files ?? {} }) : siteFiles(url, signal);
+    const ownName = url.host ? decodeURIComponent(nameOf(url.pathname).replace(/%(?![0-9a-f]{2})/gi, '%25')) : '';
+    return withFile(around, name ?? (ownName || 'file'), await fetchBytes(url, { signal }));
+  }
+  if (source instanceof ArrayBuffer || source instanceof Uint8Array || source instanceof Blob) {
+    const bytes = await bytesOf(source instanceof ArrayBuffer ? new Uint8Array(source) : source);
+    return withFile(
+      filesOf({ files: options.files ?? {} }),
+      joinPath('', name ?? (source as File).name ?? 'file'),
+      bytes,
+    );
+  }
+  const contents = Object.fromEntries([...source].map((file) => [file.webkitRelativePath || file.name, file]));
+  if (Object.keys(contents).length === 0) throw new IsolithError('No file was given.');
+  const files = memoryFiles(contents);
+  return { files, path: name ?? (await mainOf(files, Object.keys(contents))) };
+}

@@ -1,0 +1,39 @@
+import type { DeviceKind, DeviceOptions } from '../device/choose.ts';
+import type { Device } from '../device/device.ts';
+import type { Task } from './format.ts';
+
+export interface TaskOptions {
+  /** Gets each thing that is worth knowing but did not stop the work. By default they go to the console. */
+  readonly onWarning?: (message: string) => void;
+  /** Gets the share that is done, from 0 to 1. */
+  readonly onProgress?: (fraction: number) => void;
+  readonly signal?: AbortSignal;
+  /** Where shapes are meshed and meshes become voxels. One that is opened for the purpose is closed afterwards. */
+  readonly device?: Device | DeviceKind;
+}
+
+export async function runTask<Result>(
+  { onWarning = console.warn, onProgress, signal, device = 'auto' }: TaskOptions,
+  open: (options: DeviceOptions) => Promise<Device>,
+  work: (task: Task) => Promise<Result>,
+): Promise<Result> {
+  let opened: Promise<Device> | undefined;
+  try {
+    signal?.throwIfAborted();
+    return await work({
+      warn: onWarning,
+      progress: (fraction) => onProgress?.(fraction),
+      signal,
+      async device() {
+        if (typeof device !== 'string') return device;
+        opened ??= open({ kind: device });
+        return opened;
+      },
+    });
+  } finally {
+    await opened?.then(
+      (own) => own.dispose(),
+      () => undefined,
+    );
+  }
+}

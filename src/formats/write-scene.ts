@@ -1,0 +1,42 @@
+import { IsolithError } from '../base/errors.ts';
+import { assetHoldersOf, assetOf } from '../scene/assets.ts';
+import type { SceneSource } from '../scene/editable-scene.ts';
+import { readOptionFields } from '../scene/read-options.ts';
+import { Scene } from '../scene/scene.ts';
+import { checkValue } from '../scene/schema/check-value.ts';
+import { within } from '../scene/schema/scene-error.ts';
+import type { Task, WriteOptions, WriteRequest, Written } from './format.ts';
+import { nameOf } from './paths.ts';
+import { blame, formatToWrite } from './registry.ts';
+import type { TaskOptions } from './task.ts';
+
+export interface SaveOptions extends WriteOptions, TaskOptions {
+  /** The moment, in seconds, that a format without animation gets. By default it is the scene's `time`. */
+  readonly time?: number;
+}
+
+/** Encodes a scene in the format of a path's extension, and warns of what that format could not hold. */
+export async function writeScene(
+  source: Scene | SceneSource,
+  path: string,
+  options: SaveOptions,
+  task: Task & Pick<WriteRequest, 'pathTo'>,
+): Promise<Written> {
+  const format = formatToWrite(path);
+  within(['resolution'], () => checkValue(readOptionFields.resolution, options.resolution));
+  const scene = source instanceof Scene ? source : new Scene(source);
+  const document = format.keepsAnimation ? scene.document : scene.at(options.time ?? scene.time);
+  const warn = (message: string): void => task.warn(`${path}: ${message}`);
+  try {
+    const unloaded = format.name !== 'scene' && assetHoldersOf(document).find((holder) => !assetOf(holder));
+    if (unloaded)
+      throw new IsolithError(`the scene names ${unloaded.src}, which has not been read. Call loadAssets first.`);
+    const write = await format.writer();
+    const written = await write({ ...task, warn, name: nameOf(path), document, options });
+    const dropped = [...(written.dropped ?? []), ...(document === scene.document ? [] : ['animation'])];
+    if (dropped.length > 0) warn(`left out: ${dropped.join(', ')}.`);
+    return { ...written, dropped };
+  } catch (error) {
+    throw blame(error, path);
+  }
+}

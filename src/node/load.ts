@@ -1,0 +1,63 @@
+import { sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { LoadOptions as PortableLoadOptions } from '../formats/load.ts';
+import { folderOf } from '../formats/paths.ts';
+import { completeScene, readScene } from '../formats/read-scene.ts';
+import { blame } from '../formats/registry.ts';
+import { filesOf, type LoadSource, openSource } from '../formats/sources.ts';
+import { runTask, type TaskOptions } from '../formats/task.ts';
+import type { Scene } from '../scene/scene.ts';
+import { openDevice } from './device.ts';
+import { diskFiles } from './files.ts';
+
+export interface LoadOptions extends PortableLoadOptions {
+  /** Gets the absolute path of each file that is asked for, even if loading then fails: what a watcher needs. */
+  readonly onFileRead?: (path: string) => void;
+}
+
+/** Whether `load` runs this file as a program. */
+export const isModulePath = (path: string): boolean => /\.m?[jt]s$/i.test(path);
+
+function diskPathOf(source: LoadSource): string | undefined {
+  if (typeof source !== 'string' && !(source instanceof URL)) return undefined;
+  if (String(source).startsWith('file://')) return diskPathOf(fileURLToPath(source));
+  return source instanceof URL || /^https?:\/\//.test(source) ? undefined : source.replaceAll(sep, '/');
+}
+
+/** `load`, with the name of the format. */
+export function loadFile(source: LoadSource, options: LoadOptions = {}): Promise<{ scene: Scene; format: string }> {
+  return runTask(options, openDevice, async (task) => {
+    const onDisk = options.files ? undefined : diskPathOf(source);
+    const { files, path } =
+      onDisk === undefined ? await openSource(source, options) : { files: diskFiles(options.onFileRead), path: onDisk };
+    if (onDisk === undefined || !isModulePath(path) || (await files.list(path))) {
+      const { scene, format } = await readScene(files, path, options, task);
+      return { scene, format: format.name };
+    }
+    // Reading it first gives the usual message if it is missing.
+    await files.read(path);
+    const scene = await (await import('./load-module.ts')).loadModule(path, options.onFileRead);
+    await completeScene(scene, { files, folder: folderOf(path), task }).catch((error) =>
+      Promise.reject(blame(error, path)),
+    );
+    scene.clearHistory();
+    return { scene, format: 'module' };
+  });
+}
+
+/**
+ * Reads a scene from any supported file or world folder, which is recognised by its content, with the files that it
+ * names. A `.ts` or `.js` file is run, and gives the scene that it exports. With `files`, or from bytes, nothing on
+ * the disk is read and nothing is run.
+ */
+export const load = async (source: LoadSource, options?: LoadOptions): Promise<Scene> =>
+  (await loadFile(source, options)).scene;
+
+/** Reads the files that a scene from `parseScene` or from code names: from `files`, or else from the working folder. */
+export function loadAssets(
+  scene: Scene,
+  options: Pick<LoadOptions, 'files' | 'onFileRead'> & TaskOptions = {},
+): Promise<void> {
+  const files = options.files ? filesOf(options) : diskFiles(options.onFileRead);
+  return runTask(options, openDevice, (task) => completeScene(scene, { files, folder: '', task }));
+}

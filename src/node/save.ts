@@ -1,0 +1,42 @@
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Written } from '../formats/format.ts';
+import { runTask } from '../formats/task.ts';
+import { type SaveOptions, writeScene } from '../formats/write-scene.ts';
+import type { SceneSource } from '../scene/editable-scene.ts';
+import type { Scene } from '../scene/scene.ts';
+import { openDevice } from './device.ts';
+import { writeFileAtomically } from './files.ts';
+
+export interface Saved extends Required<Pick<Written, 'dropped' | 'report'>> {
+  /** The paths that were written: the one that was asked for, then any beside it. */
+  readonly files: readonly string[];
+}
+
+/**
+ * Writes a scene in the format of the path's extension. `.isolith` holds everything. `.json` does too, by putting
+ * voxels that are in no file yet beside it. A failure or a kill leaves the old file whole.
+ */
+export async function save(
+  scene: Scene | SceneSource,
+  target: string | URL,
+  options: SaveOptions = {},
+): Promise<Saved> {
+  const path = target instanceof URL ? fileURLToPath(target) : target;
+  const pathTo = (location: string): string | undefined =>
+    // The file that is about to be replaced cannot be referred to.
+    location === resolve(path) ? undefined : relative(dirname(path), location).replaceAll(sep, '/') || '.';
+  const {
+    bytes,
+    neighbours = {},
+    dropped = [],
+    report = {},
+  } = await runTask(options, openDevice, (task) =>
+    writeScene(scene, path.replaceAll(sep, '/'), options, { ...task, pathTo }),
+  );
+  options.signal?.throwIfAborted();
+  const beside = Object.entries(neighbours).map(([name, contents]) => [join(dirname(path), name), contents] as const);
+  // The main file comes last, so that it never names a file that is not there.
+  for (const [file, contents] of [...beside, [path, bytes] as const]) await writeFileAtomically(file, contents);
+  return { files: [path, ...beside.map(([file]) => file)], dropped, report };
+}
