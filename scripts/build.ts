@@ -1,0 +1,82 @@
+// Builds dist/: build.ts [--no-types]. A step whose sources have not changed since it last ran is skipped.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build } from 'rolldown';
+import { esmExternalRequirePlugin } from 'rolldown/plugins';
+import { licencesPlugin } from './licences-plugin.ts';
+import { sourcePlugins } from './plugins.ts';
+
+/** The command line and the library share their chunks, so that a user's model and the command have one engine. */
+const ENTRIES = {
+  index: 'src/index.ts',
+  node: 'src/node/index.ts',
+  cli: 'src/cli/main.ts',
+  'module-hooks': 'src/node/module-hooks.ts',
+};
+
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Every other package is bundled: Node starts faster on a few shaken chunks than on hundreds of modules. */
+const EXTERNAL = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
+})
+  // Only the type declarations import it.
+  .filter((name) => name !== 'zod');
+
+async function bundle(): Promise<void> {
+  for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
+  await build({
+    input: ENTRIES,
+    platform: 'neutral',
+    // The builds for browsers run in Node too, but not the other way round.
+    resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
+    external: (id) => EXTERNAL.some((name) => id === name || id.startsWith(`${name}/`)),
+    plugins: [
+      esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }),
+      ...sourcePlugins(),
+      licencesPlugin(),
+    ],
+    checks: { pluginTimings: false },
+    output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false } },
+  });
+  chmodSync(manifest.bin.isolith, 0o755);
+  const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);
+  writeFileSync('dist/scene.schema.json', JSON.stringify(sceneJsonSchema()));
+}
+
+function declareTypes(): void {
+  rmSync('dist/types', { recursive: true, force: true });
+  const tsc = fileURLToPath(import.meta.resolve('typescript/bin/tsc'));
+  execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
+}
+
+function hashOfSources(): string {
+  const hash = createHash('sha256');
+  const files = ['src', 'scripts']
+    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  for (const file of [...files.sort(), 'package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.build.json']) {
+    hash.update(file).update(readFileSync(file));
+  }
+  return hash.digest('hex');
+}
+
+const sources = hashOfSources();
+
+async function step(name: string, work: () => void | Promise<void>): Promise<void> {
+  const stamp = `dist/.${name}`;
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === sources) return;
+  await work();
+  writeFileSync(stamp, sources);
+}
+
+mkdirSync('dist', { recursive: true });
+await step('bundle', bundle);
+if (!process.argv.includes('--no-types')) await step('types', declareTypes);

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { figureText, print, printTable, warn } from './messages.ts';
+import { addReadFlags } from './read-flags.ts';
+
+async function run(input: string, flags: { json?: boolean }): Promise<void> {
+  const [{ loadFile }, { describeScene }] = await Promise.all([
+    import('../node/load.ts'),
+    import('../scene/describe.ts'),
+  ]);
+  const { scene, format } = await loadFile(input, { ...flags, onWarning: warn });
+  const facts = { format, ...describeScene(scene) };
+  scene.dispose();
+  if (flags.json) return print(JSON.stringify(facts));
+  const { size, bounds, ...counts } = facts;
+  const point = (corner: readonly number[]): string =>
+    `(${corner.map((value) => Number(value.toPrecision(9))).join(', ')})`;
+  printTable([
+    ...Object.entries(counts).map(([label, value]) => [label, figureText(value)] as const),
+    ['size', size ? figureText(size) : 'endless'],
+    ...(bounds ? [['bounds', `${point(bounds.min)} to ${point(bounds.max)}`] as const] : []),
+  ]);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('info')
+    .description('Say what a file holds.')
+    .argument('<input>', 'A scene, model, voxel file, world folder, mesh or heightmap.')
+    .option('--json', 'Print one JSON object.');
+  addReadFlags(command).action(run);
+}

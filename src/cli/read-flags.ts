@@ -1,0 +1,46 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import * as z from 'zod/mini';
+import type { Bounds } from '../math/bounds.ts';
+import { perAxis } from '../math/vector.ts';
+import { readOptionFields } from '../scene/read-options.ts';
+import { checkValue } from '../scene/schema/check-value.ts';
+import { SceneError } from '../scene/schema/scene-error.ts';
+
+export const BOX_VALUE = '<x0,y0,z0,x1,y1,z1>';
+
+/** Reads two opposite corners. */
+export function parseBox(text: string): Bounds {
+  const numbers = text
+    .trim()
+    .split(/\s*[,:]\s*|\s+/)
+    .map((word) => (word ? Number(word) : Number.NaN));
+  if (numbers.length !== 6 || !numbers.every(Number.isFinite)) {
+    throw new InvalidArgumentError('Expected two corners, as in 0,0,0,64,128,64.');
+  }
+  const corner = (pick: typeof Math.min) => perAxis((axis) => pick(numbers[axis], numbers[axis + 3]));
+  return { min: corner(Math.min), max: corner(Math.max) };
+}
+
+/** Adds a flag for each of the readers' options. */
+export function addReadFlags(command: Command): Command {
+  for (const [key, field] of Object.entries(readOptionFields)) {
+    const { def } = field.def.innerType;
+    const flag = `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+    const description = z.globalRegistry.get(field)?.description ?? '';
+    const [placeholder, parse] =
+      def.type === 'object'
+        ? [BOX_VALUE, parseBox]
+        : def.type === 'number'
+          ? ['<number>', (text: string) => (Number.isNaN(Number(text)) ? text : Number(text))]
+          : [def.type === 'enum' ? `<${Object.keys(def.entries).join('|')}>` : '<name>', String];
+    command.option(`${flag} ${placeholder}`, description, (text: string) => {
+      try {
+        return checkValue(field, parse(text));
+      } catch (error) {
+        if (!(error instanceof SceneError)) throw error;
+        throw new InvalidArgumentError(error.reason.replace(/^./, (first) => first.toUpperCase()));
+      }
+    });
+  }
+  return command;
+}
