@@ -30,3 +30,7 @@ fn spanInBox(origin: vec3f, inverse: vec3f, low: vec3f, high: vec3f) -> vec2f {
   let leave = max(a, b);
   return vec2f(max(enter.x, max(enter.y, enter.z)), min(leave.x, min(leave.y, leave.z)));
 }
+
+fn maxMagnitude(v: vec3f) -> f32 {
+  return max(abs(v.x), max(abs(v.y), abs(v.z)));
+}

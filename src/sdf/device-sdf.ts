@@ -9,7 +9,7 @@ import { source } from './tree/build.program.ts';
 import type { Detail } from './tree/plan.ts';
 import { SdfTree, TREE_ENTRY_POINTS, type TreeKernels } from './tree/tree.ts';
 
-const BUILD_PROGRAM: Program = { name: 'prune', source };
+const BUILD_PROGRAM: Program = { name: 'prune', source, precompiled: () => import('./tree/build.program.ts?wasm') };
 
 export interface PrepareOptions extends Detail {
   /** Other host buffers to place in the pool. */

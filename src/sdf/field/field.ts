@@ -9,6 +9,7 @@ import { Frame } from './frame.ts';
 import { JOIN, joinOf, KIND, kindOf, NAMED_MATERIAL, Step, wordFor } from './step.ts';
 import { StepList } from './step-list.ts';
 import { StepWriter, type Usage } from './step-writer.ts';
+import { type Survey, survey } from './survey.ts';
 
 /** Edits leave unused words in the data table. Past this many more than twice what is needed, it starts afresh. */
 const SPARE_DATA_WORDS = 2 ** 16;
@@ -37,10 +38,16 @@ export class SdfField {
   #source: FieldSource | undefined;
   #measurer = new Measurer(undefined);
   #neededDataWords = 0;
+  #survey: Survey | undefined;
 
   /** All that the steps have ever used. */
   get usage(): Usage {
     return this.#writer.usage;
+  }
+
+  get survey(): Survey {
+    this.#survey ??= survey(this.list);
+    return this.#survey;
   }
 
   /** Returns whether anything may have changed. */
@@ -56,6 +63,7 @@ export class SdfField {
     if (afresh) data.reset();
     // If the walk throws, the next update starts afresh.
     this.#source = undefined;
+    this.#survey = undefined;
     [this.origin, this.margin] = [origin, margin];
     const flattener = new Flattener(source, this.#writer, this.#measurer, this.#findings);
     const count = flattener.run({ frame: Frame.at(origin), named: false, margin }, afresh || moved || !alike);

@@ -25,12 +25,8 @@ struct March {
   tolerance: f32,
 }
 
-fn largest(v: vec3f) -> f32 {
-  return max(v.x, max(v.y, v.z));
-}
-
 fn startMarch(ray: Ray, tolerance: f32) -> March {
-  return March(0.0, -1.0, sdfGrid.grain + ROUNDING * largest(abs(ray.origin)), tolerance);
+  return March(0.0, -1.0, sdfGrid.grain + ROUNDING * maxMagnitude(ray.origin), tolerance);
 }
 
 // The first crossing of the surface in [start, end), or FAR. `share` is one of the tolerances above.
@@ -63,7 +59,7 @@ fn marchTape(tape: u32, ray: Ray, start: f32, end: f32, share: f32, march: ptr<f
       secant = convex && (*march).side > 0.0;
       var error = 0.0;
       if (secant) {
-        error = 2.0 * noise + ROUNDING * largest(abs(sdfSteps[stepOf(tape)].position));
+        error = 2.0 * noise + ROUNDING * maxMagnitude(sdfSteps[stepOf(tape)].position);
       }
       (*march).slope = max((value - behindValue - error) / gap, -1.0);
     }

@@ -21,10 +21,10 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
   var march = startMarch(ray, tolerance);
   // Starting a little way on decides the side of a ray that starts on the surface.
   var t = ray.near + 16.0 * (march.noise + ROUNDING * ray.near);
-  var far = min(ray.far, HORIZON * (sdfGrid.reach + largest(abs(ray.origin))));
+  var far = min(ray.far, HORIZON * (sdfGrid.reach + maxMagnitude(ray.origin)));
 
   let extent = gridExtent();
-  let nudge = NUDGE * largest(extent);
+  let nudge = NUDGE * maxMagnitude(extent);
   let velocity = ray.direction * sdfGrid.density;
   let inverse = inverseDirection(ray.direction) / sdfGrid.density;
   let origin = (ray.origin - sdfGrid.low) * sdfGrid.density;

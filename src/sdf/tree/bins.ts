@@ -3,7 +3,7 @@
 import type { Vec3 } from '../../math/vector.ts';
 import { JOIN, joinOf, KIND, kindOf, WORD } from '../field/step.ts';
 import type { StepList } from '../field/step-list.ts';
-import { hasFiniteBox } from './survey.ts';
+import { hasFiniteBox } from '../field/survey.ts';
 
 /** A box of bins: its corner in device space, the width of a bin, and how many there are on each axis. */
 export interface Window {

@@ -6,10 +6,10 @@ import { clamp, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
 import type { SdfField } from '../field/field.ts';
 import { WORD } from '../field/step.ts';
 import type { Changes } from '../field/step-list.ts';
+import type { Survey } from '../field/survey.ts';
 import { type Bins, binSteps, unboundedTape } from './bins.ts';
 import { BLOCK_CELLS, BLOCK_SIDE, CELL, MAX_LEVELS, PruneJob, PrunePass, SdfGrid, SKIP_SIZES } from './layout.ts';
 import { cellCountOf, type Detail, NO_GRID, type Plan, planBounds, planTree, TUNING } from './plan.ts';
-import { type Survey, survey } from './survey.ts';
 
 export const TREE_ENTRY_POINTS = ['pruneLevel', 'growGridSkips', 'growBlockSkips'] as const;
 export type TreeKernels = Readonly<Record<(typeof TREE_ENTRY_POINTS)[number], Kernel>>;
@@ -33,7 +33,6 @@ interface BinRange {
 export class SdfTree {
   buffer: DeviceBuffer;
   plan: Plan = NO_GRID;
-  surveyed: Survey | undefined;
   /** For foreign steps that are cut, the tape of the space that they keep. */
   cuts = new Map<number, number>();
   /** Settles when the tree knows whether its last build had room. */
@@ -62,7 +61,7 @@ export class SdfTree {
   uniform(data: number): Uint32Array {
     const { low, size, cellSize, levels } = this.plan;
     const { origin, margin } = this.#field;
-    const { smallest = 0, remotest = 0 } = this.surveyed ?? {};
+    const { smallest, remotest } = this.#field.survey;
     const finest = smallest < 1e20 ? smallest : 1e-3;
     const reach = Math.max(remotest, finest, this.#gridReach());
     const density = BLOCK_SIDE ** levels / cellSize;
@@ -88,8 +87,7 @@ export class SdfTree {
     const replanned = finer || detail.cellSize !== known.cellSize || detail.region !== known.region;
     const stale = changes.restructured || replanned || this.cramped;
     if (!stale && changes.first >= changes.end) return;
-    const surveyed = survey(this.#field.list);
-    this.surveyed = surveyed;
+    const surveyed = this.#field.survey;
     if (!stale && known.rays === 0) return;
     const outgrown = !detail.region && !holds(planBounds(this.plan), surveyed.detailed, this.plan.cellSize / 64);
     if (stale || outgrown || !kernels || !this.#edit(changes.region, kernels, bindings)) {

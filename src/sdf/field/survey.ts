@@ -1,6 +1,6 @@
 import { type Bounds, EMPTY_BOUNDS, isEmpty, isFiniteBounds, overlap } from '../../math/bounds.ts';
-import { JOIN, joinOf, KIND, kindOf, Step } from '../field/step.ts';
-import { emptyBox, type StepList } from '../field/step-list.ts';
+import { JOIN, joinOf, KIND, kindOf, Step } from './step.ts';
+import { emptyBox, type StepList } from './step-list.ts';
 
 /** What planning a tree needs to know of a list of steps. Boxes are in device space. */
 export interface Survey {

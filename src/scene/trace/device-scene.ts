@@ -1,0 +1,122 @@
+import type { Bindings, Device } from '../../device/device.ts';
+import type { HostBuffer } from '../../device/host-buffer.ts';
+import type { Pool } from '../../device/pool.ts';
+import type { Constants, Program } from '../../device/program.ts';
+import { length, subtract, type Vec3 } from '../../math/vector.ts';
+import { DeviceSdf, type PrepareOptions } from '../../sdf/device-sdf.ts';
+import type { SdfField } from '../../sdf/field/field.ts';
+import { DeviceVoxels } from '../../voxel/device-voxels.ts';
+import type { SceneDocument } from '../document.ts';
+import { originRange } from './origin.ts';
+import { type VoxelObject, voxelObjectsOf } from './placed-worlds.ts';
+import { VOXEL_ID } from './source.ts';
+
+/** With this leeway, rounding stays under 1e-5 of a typical shape. */
+const USUAL_LEEWAY = 128;
+
+export interface SceneUpdate {
+  /** Where the rays start, in world space. */
+  readonly focus: Vec3;
+  /** About how many rays will be traced, which decides how much is worth building. */
+  readonly rays: number;
+  /** The caller's own buffers, to place in the pool. */
+  readonly buffers?: readonly HostBuffer[];
+  /** How far the origin may be from the focus, in sizes of a typical shape. */
+  readonly leeway?: number;
+}
+
+/** A scene's shapes and voxels on a device, for kernels that include `sceneTraceSource`. */
+export class DeviceScene {
+  readonly sdf: DeviceSdf;
+  voxelObjects: readonly VoxelObject[] = [];
+  /** How far the focus may be from the origin before an update moves it. */
+  originRange = 0;
+  readonly #voxels = new DeviceVoxels();
+  #everHadVoxels = false;
+
+  constructor(device: Device) {
+    this.sdf = new DeviceSdf(device);
+  }
+
+  /** The world position of device space's zero. */
+  get origin(): Vec3 {
+    return this.sdf.field.origin;
+  }
+
+  get pool(): Pool {
+    return this.sdf.pool;
+  }
+
+  get bindings(): Bindings {
+    return { ...this.sdf.bindings, ...this.#voxels.bindings };
+  }
+
+  get constants(): Constants {
+    return { ...this.sdf.constants, ...this.#voxels.constants, SCENE_HAS_VOXELS: this.#everHadVoxels };
+  }
+
+  /** The program to compile in place of one that includes `sceneTraceSource`. */
+  program(base: Program): Program {
+    return base;
+  }
+
+  /** Uploads what changed since the last update. */
+  async update(document: SceneDocument, update: SceneUpdate): Promise<void> {
+    const options = this.#stage(document, update);
+    await this.sdf.prepare(options);
+    this.#link(options);
+  }
+
+  /** `update` without waiting, for a device on which `prepare` can prune at once. */
+  updateWith(
+    prepare: (sdf: DeviceSdf, options: PrepareOptions) => void,
+    document: SceneDocument,
+    update: SceneUpdate,
+  ): void {
+    const options = this.#stage(document, update);
+    prepare(this.sdf, options);
+    this.#link(options);
+  }
+
+  /** Shapes that give light: their surface ids, boxes in world space, and materials. */
+  emissiveShapes(): ReturnType<SdfField['glowingShapes']> {
+    return this.sdf.field.glowingShapes();
+  }
+
+  /** The step of the node behind a surface id. */
+  stepOf(id: number): number {
+    return id >= VOXEL_ID ? this.voxelObjects[id - VOXEL_ID].step : id;
+  }
+
+  /** Child indices from the scene's `objects` down to the node behind a surface id. */
+  pathOf(id: number): number[] {
+    return this.sdf.field.list.pathOf(this.stepOf(id));
+  }
+
+  dispose(): void {
+    this.sdf.dispose();
+    this.#voxels.dispose();
+  }
+
+  #stage(document: SceneDocument, { focus, rays, buffers = [], leeway = USUAL_LEEWAY }: SceneUpdate): PrepareOptions {
+    const { field } = this.sdf;
+    if (field.update(document, { origin: field.origin })) this.voxelObjects = voxelObjectsOf(field);
+    this.originRange = originRange(field, this.voxelObjects, focus, leeway);
+    if (length(subtract(focus, field.origin)) > this.originRange) field.update(document, { origin: [...focus] });
+    this.#everHadVoxels ||= this.voxelObjects.length > 0;
+    return { rays, buffers: [...this.#placeVoxels(), ...buffers] };
+  }
+
+  #placeVoxels(): HostBuffer[] {
+    const { cuts } = this.sdf.tree;
+    const placed = this.voxelObjects.map((object) => ({ ...object, cut: cuts.get(object.step) ?? 0 }));
+    return this.#voxels.prepare(placed, this.origin);
+  }
+
+  /** Cut tapes have their addresses only once the tree is built, and a world may have been edited while it was. */
+  #link({ buffers = [] }: PrepareOptions): void {
+    this.pool.place([...this.#placeVoxels(), ...buffers, this.sdf.field.data.buffer]);
+    this.#voxels.link(this.pool);
+    this.pool.upload();
+  }
+}

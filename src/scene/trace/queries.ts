@@ -1,0 +1,252 @@
+import { IsolithError } from '../../base/errors.ts';
+import { hostDevice } from '../../device/cpu/host-device.ts';
+import type { DeviceBuffer } from '../../device/device.ts';
+import type { WordViews } from '../../device/struct.ts';
+import type { Material } from '../../material/material.ts';
+import { type Bounds, inflate, isEmpty, sizeOf } from '../../math/bounds.ts';
+import { add, length, perAxis, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { prepareOnHost } from '../../sdf/host.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
+import type { SceneDocument, SceneNode } from '../document.ts';
+import { sceneBounds } from './bounds.ts';
+import { DeviceScene } from './device-scene.ts';
+import compiled from './queries.program.ts?wasm';
+import { Query } from './query-layout.ts';
+import { VOXEL_ID } from './source.ts';
+
+/** A point on a surface. */
+export interface SurfacePoint {
+  /** In world units, from the ray's origin or from the point that was asked about. */
+  readonly distance: number;
+  readonly position: Vec3;
+  /** Of length 1. It faces the ray, or for the closest point, out of the solid. */
+  readonly normal: Vec3;
+  /** On a blend, that of the shape that gives the most. */
+  readonly material: Material;
+  readonly node: SceneNode;
+  /** Child indices from the scene's `objects` down to the node, or to the instance that placed it. */
+  readonly path: readonly number[];
+}
+
+export interface RayHit extends SurfacePoint {
+  /** The cell, in the world's own coordinates. */
+  readonly voxel?: Vec3;
+  readonly world?: VoxelWorld;
+}
+
+export interface RayHits {
+  /** Infinity for a miss. */
+  readonly distances: Float64Array;
+  /** Three numbers a ray; zeros for a miss. */
+  readonly normals: Float32Array;
+}
+
+type EntryPoint = 'castRays' | 'measureDistances' | 'findClosestPoints';
+
+const BATCH = 256;
+/** The kernels' `FAR`, less its rounding. */
+const FAR = 0.9e30;
+/** The tree is built for this many rays at least, and gets finer as more are cast at an unchanged scene. */
+const FEWEST_RAYS = 1024;
+/** Queries come from anywhere, and moving the origin rebuilds the tree, so they allow it more leeway than pictures do. */
+const LEEWAY = 4096;
+const AT = Query.offsets;
+
+function checkPoint(point: ArrayLike<number>, at: number, name: string): void {
+  if (!Number.isFinite(point[at] + point[at + 1] + point[at + 2])) {
+    throw new IsolithError(
+      `The ${name} must be three finite numbers, not [${Array.from(point)
+        .slice(at, at + 3)
+        .join(', ')}].`,
+    );
+  }
+}
+
+/** Synchronous questions about a document. They run the picture's own kernels on the calling thread. */
+export class SceneQueries {
+  readonly #scene = new DeviceScene(hostDevice());
+  readonly #buffer: DeviceBuffer = hostDevice().createBuffer(4 * Query.wordCount * BATCH, 'queries');
+  readonly #records: WordViews = hostDevice().view(this.#buffer);
+  /** How far along each ray of a batch its record starts. */
+  readonly #headStarts = new Float64Array(BATCH);
+  #document: SceneDocument = { version: 1, objects: [] };
+  #prepared: { document: SceneDocument; versions: number[]; rays: number } | undefined;
+  #calls: Partial<Record<EntryPoint, (count: number) => void>> = {};
+  #bounds: Bounds | undefined;
+  #raysCast = 0;
+
+  update(document: SceneDocument): void {
+    this.#document = document;
+  }
+
+  raycast(origin: Vec3, direction: Vec3, maxDistance = Infinity): RayHit | null {
+    this.#castRays(origin, direction, 0, 1, maxDistance);
+    const distance = this.#records.floats[AT.distance];
+    if (distance > FAR) return null;
+    const { words } = this.#records;
+    const object = this.#scene.voxelObjects[words[AT.id] - VOXEL_ID];
+    const point = this.#surfacePoint(distance + this.#headStarts[0], object?.world.material(words[AT.index]));
+    return object ? { ...point, voxel: perAxis((axis) => words[AT.cell + axis] | 0), world: object.world } : point;
+  }
+
+  /** `origins` and `directions` hold three numbers a ray. */
+  raycastBatch(origins: ArrayLike<number>, directions: ArrayLike<number>, maxDistance = Infinity): RayHits {
+    const count = origins.length / 3;
+    if (!Number.isInteger(count) || directions.length !== origins.length) {
+      throw new IsolithError(
+        `Rays need three numbers each, but there are ${origins.length} for origins and ${directions.length} for directions.`,
+      );
+    }
+    const hits = { distances: new Float64Array(count).fill(Infinity), normals: new Float32Array(3 * count) };
+    const { floats } = this.#records;
+    for (let first = 0; first < count; ) {
+      const done = this.#castRays(origins, directions, first, count, maxDistance);
+      for (let index = 0, record = 0; index < done; index++, record += Query.wordCount) {
+        if (floats[record + AT.distance] > FAR) continue;
+        hits.distances[first + index] = floats[record + AT.distance] + this.#headStarts[index];
+        for (let axis = 0; axis < 3; axis++)
+          hits.normals[3 * (first + index) + axis] = floats[record + AT.direction + axis];
+      }
+      first += done;
+    }
+    return hits;
+  }
+
+  /** Whether no surface lies between two points. Either may be on a surface. */
+  lineOfSight(from: Vec3, to: Vec3): boolean {
+    checkPoint(from, 0, 'start');
+    checkPoint(to, 0, 'end');
+    const span = subtract(to, from);
+    if (length(span) === 0) return true;
+    const clearance = 5e-4;
+    this.#castRays(add(from, scale(span, clearance)), span, 0, 1, length(span) * (1 - 2 * clearance));
+    return this.#records.floats[AT.distance] > FAR;
+  }
+
+  /** The value of the shapes' field: negative inside them, and Infinity if there are none. */
+  distance(point: Vec3): number {
+    return this.#ask('measureDistances', point);
+  }
+
+  /** The nearest point on the shapes' surface, with a negative distance from inside, or null if there is none. */
+  closestPoint(point: Vec3): SurfacePoint | null {
+    const distance = this.#ask('findClosestPoints', point);
+    return Number.isFinite(distance) ? this.#surfacePoint(distance) : null;
+  }
+
+  dispose(): void {
+    this.#scene.dispose();
+    this.#buffer.dispose();
+  }
+
+  #ask(entryPoint: EntryPoint, point: Vec3): number {
+    checkPoint(point, 0, 'point');
+    this.#prepare(point, 0);
+    if (this.#scene.sdf.field.survey.shapeCount === 0) return Infinity;
+    const { floats } = this.#records;
+    for (let axis = 0; axis < 3; axis++) floats[AT.position + axis] = point[axis] - this.#scene.origin[axis];
+    this.#run(entryPoint, 1);
+    return Math.abs(floats[AT.distance]) > FAR ? Infinity : floats[AT.distance];
+  }
+
+  /** Casts rays from `first` on for as long as they fit one batch and one origin, and returns how many that was. */
+  #castRays(
+    origins: ArrayLike<number>,
+    directions: ArrayLike<number>,
+    first: number,
+    end: number,
+    reach: number,
+  ): number {
+    if (!(reach >= 0)) throw new IsolithError(`The maximum distance must be 0 or more, not ${reach}.`);
+    if (!this.#isCurrent()) [this.#bounds, this.#raysCast] = [undefined, 0];
+    this.#bounds ??= looseBounds(this.#document);
+    const { floats } = this.#records;
+    let count = 0;
+    for (let at = 3 * first; count < BATCH && at < 3 * end; at += 3, count++) {
+      checkPoint(origins, at, "ray's origin");
+      checkPoint(directions, at, "ray's direction");
+      const speed = Math.hypot(directions[at], directions[at + 1], directions[at + 2]);
+      if (speed === 0) throw new IsolithError("The ray's direction must not be zero.");
+      const direction: Vec3 = [directions[at] / speed, directions[at + 1] / speed, directions[at + 2] / speed];
+      const origin: Vec3 = [origins[at], origins[at + 1], origins[at + 2]];
+      const headStart = distanceToBox(origin, direction, this.#bounds);
+      const start = add(origin, scale(direction, headStart));
+      if (count === 0) this.#prepare(start, Math.max(FEWEST_RAYS, this.#raysCast + end - first));
+      else if (this.#hasStrayed(start, 16)) break;
+      const record = count * Query.wordCount;
+      for (let axis = 0; axis < 3; axis++) {
+        floats[record + AT.position + axis] = start[axis] - this.#scene.origin[axis];
+        floats[record + AT.direction + axis] = direction[axis];
+      }
+      floats[record + AT.distance] = Math.min(reach - headStart, FAR);
+      this.#headStarts[count] = headStart;
+    }
+    this.#raysCast += count;
+    this.#run('castRays', count);
+    return count;
+  }
+
+  #isCurrent(): boolean {
+    const prepared = this.#prepared;
+    if (prepared?.document !== this.#document) return false;
+    return this.#scene.voxelObjects.every(({ world }, index) => world.version === prepared.versions[index]);
+  }
+
+  #hasStrayed(point: Vec3, leeway = 1): boolean {
+    const { origin, originRange } = this.#scene;
+    return (
+      (point[0] - origin[0]) ** 2 + (point[1] - origin[1]) ** 2 + (point[2] - origin[2]) ** 2 >
+      (leeway * originRange) ** 2
+    );
+  }
+
+  #prepare(focus: Vec3, rays: number): void {
+    const current = this.#isCurrent();
+    if (current && rays <= 4 * (this.#prepared?.rays ?? 0) && !this.#hasStrayed(focus)) return;
+    if (!current && rays === 0) this.#bounds = undefined;
+    const document = this.#document;
+    this.#prepared = undefined;
+    this.#scene.updateWith(prepareOnHost, document, { focus, rays, leeway: LEEWAY });
+    this.#prepared = { document, rays, versions: this.#scene.voxelObjects.map(({ world }) => world.version) };
+    this.#calls = {};
+  }
+
+  #run(entryPoint: EntryPoint, count: number): void {
+    const device = hostDevice();
+    this.#calls[entryPoint] ??= device.bind(device.kernelSync(compiled, entryPoint), {
+      ...this.#scene.bindings,
+      queries: this.#buffer,
+    });
+    this.#calls[entryPoint](count);
+  }
+
+  #surfacePoint(distance: number, voxelMaterial?: Material): SurfacePoint {
+    const { words, floats } = this.#records;
+    const { origin, sdf } = this.#scene;
+    const step = this.#scene.stepOf(words[AT.id]);
+    return {
+      distance,
+      position: perAxis((axis) => floats[AT.position + axis] + origin[axis]),
+      // Adding 0 turns -0 into 0.
+      normal: perAxis((axis) => floats[AT.direction + axis] + 0),
+      material: voxelMaterial ?? sdf.field.materialAt(step),
+      node: sdf.field.nodeAt(step) as SceneNode,
+      path: sdf.field.list.pathOf(step),
+    };
+  }
+}
+
+function looseBounds(document: SceneDocument): Bounds {
+  const bounds = sceneBounds(document);
+  return isEmpty(bounds) ? bounds : inflate(bounds, Math.min(...sizeOf(bounds)) / 2);
+}
+
+/** How far a ray goes before it can be in a box. Skipping that in f64 keeps a ray from far away exact. */
+function distanceToBox(origin: Vec3, direction: Vec3, { min, max }: Bounds): number {
+  let enter = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const crossing = ((direction[axis] > 0 ? min[axis] : max[axis]) - origin[axis]) / direction[axis];
+    if (direction[axis] !== 0 && crossing > enter && crossing < 1e15) enter = crossing;
+  }
+  return enter;
+}

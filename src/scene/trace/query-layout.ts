@@ -1,0 +1,14 @@
+import { defineStruct } from '../../device/struct.ts';
+
+/** A question and its answer share one record. Positions are in device space. */
+export const Query = defineStruct('Query', {
+  /** In: the ray's origin, or the point. Out, for the closest point: that point. */
+  position: 'vec3f',
+  /** In: how far the ray reaches. Out: the distance, or FAR for a miss. */
+  distance: 'f32',
+  /** In: the ray's unit direction. Out: the unit normal. */
+  direction: 'vec3f',
+  id: 'u32',
+  cell: 'vec3i',
+  index: 'u32',
+});

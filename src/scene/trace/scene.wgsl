@@ -1,0 +1,117 @@
+// The nearest hit among shapes and voxels, and the surface there. Every picture and every query goes through these.
+
+const SCENE_HAS_VOXELS: bool = true;
+// A new ray leaves a shape by this share of the distance travelled, and at most this share of the shape's size.
+const CLEARANCE: f32 = 2e-4;
+const CLEARANCE_OF_SHAPE: f32 = 2e-3;
+
+struct Hit {
+  // FAR for a miss.
+  t: f32,
+  // The tape of a shape's hit, and 0 for a voxel's.
+  tape: u32,
+  voxel: VoxelHit,
+}
+
+struct Surface {
+  position: vec3f,
+  // Start the next ray this far along the normal, or against it to pass through, and trace it with this tolerance.
+  tolerance: f32,
+  // Of length 1, facing the ray.
+  normal: vec3f,
+  // A shape's step, or VOXEL_ID plus the object's index.
+  id: u32,
+  material: Material,
+  // The pool addresses of the materials of the bodies before and behind the surface; 0 is air.
+  mediumBefore: u32,
+  medium: u32,
+  entering: bool,
+  isVoxel: bool,
+  // For voxels: the cell in the world's own coordinates, and its material index.
+  cell: vec3i,
+  index: u32,
+}
+
+// Voxel objects exist only where their cutters' tape is negative.
+fn keptSpan(cut: u32, ray: Ray) -> vec2f {
+  var march = startMarch(ray, 0.0);
+  var start = ray.near;
+  var t = start;
+  loop {
+    let crossing = marchTape(cut, ray, t, ray.far, MARCH_TOLERANCE, &march);
+    if (march.side < 0.0) {
+      return vec2f(start, min(max(crossing, t), ray.far));
+    }
+    if (crossing >= ray.far) {
+      break;
+    }
+    start = crossing;
+    t = crossing * (1.0 + MARCH_TOLERANCE) + 16.0 * march.noise;
+    march.side = -1.0;
+    march.slope = -1.0;
+  }
+  return NO_SPAN;
+}
+
+// Primary rays pass a tolerance of 0. A ray that starts inside a shape or a clear body hits where it leaves.
+fn traceNearest(ray: Ray, tolerance: f32) -> Hit {
+  var hit: Hit;
+  hit.t = FAR;
+  if (SCENE_HAS_VOXELS) {
+    hit.voxel = traceVoxels(ray);
+    hit.t = hit.voxel.t;
+  }
+  let shape = traceField(Ray(ray.origin, ray.near, ray.direction, min(ray.far, hit.t)), tolerance);
+  if (shape.t < hit.t) {
+    hit.t = shape.t;
+    hit.tape = shape.tape;
+  }
+  return hit;
+}
+
+fn traceAny(ray: Ray, tolerance: f32) -> bool {
+  return (SCENE_HAS_VOXELS && traceAnyVoxel(ray)) || traceField(ray, tolerance).t < FAR;
+}
+
+fn surfaceAt(ray: Ray, hit: Hit) -> Surface {
+  var surface: Surface;
+  var tape = hit.tape;
+  surface.position = ray.origin + hit.t * ray.direction;
+  surface.isVoxel = SCENE_HAS_VOXELS && (!SDF_HAS_SHAPES || tape == 0u);
+  if (surface.isVoxel) {
+    let voxel = voxelSurfaceAt(ray, hit.voxel);
+    let material = materialAt(voxel.material, sdfGrid.origin + voxel.position);
+    surface = Surface(
+      voxel.position, voxel.tolerance, voxel.normal, VOXEL_ID + voxel.object, material,
+      voxel.mediumBefore, voxel.mediumBehind, voxel.entering, true, voxel.cell, voxel.index,
+    );
+    tape = select(0u, voxel.cut, VOXEL_CUTS);
+  }
+  if (!SDF_HAS_SHAPES || tape == 0u) {
+    return surface;
+  }
+
+  let noise = sdfGrid.grain + ROUNDING * (maxMagnitude(ray.origin) + hit.t);
+  let clearance = CLEARANCE * hit.t + 32.0 * noise;
+  let point = tapePoint(tape, FieldProbe(surface.position, 0.25 * clearance + 256.0 * noise, true));
+  let steepness = length(point.gradient);
+  let outward = select(-ray.direction, point.gradient / steepness, steepness > 1e-12);
+  let entering = dot(outward, ray.direction) <= 0.0;
+  let shortening = 1.0 / max(steepness, 1e-3);
+  let rounding = 16.0 * noise * shortening + ROUNDING * maxMagnitude(sdfSteps[point.step].position - surface.position);
+  surface.normal = select(-outward, outward, entering);
+  surface.position -= outward * clamp(point.distance * shortening, -clearance, clearance);
+  if (surface.isVoxel) {
+    surface.material = mixMaterials(surface.material, point.material, point.named);
+    surface.tolerance += clearance;
+    return surface;
+  }
+  let body = sdfGrid.data + sdfSteps[point.step].material % NAMED_MATERIAL;
+  surface.tolerance = min(CLEARANCE * hit.t, CLEARANCE_OF_SHAPE * sdfSteps[point.step].extent) + rounding;
+  surface.id = point.step;
+  surface.material = point.material;
+  surface.entering = entering;
+  surface.mediumBefore = select(body, 0u, entering);
+  surface.medium = select(0u, body, entering);
+  return surface;
+}

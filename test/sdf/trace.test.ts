@@ -1,0 +1,195 @@
+import { expect, test } from 'vitest';
+import { describeOnDevices } from '../support/devices.ts';
+import { castAt, castRays, prepared, randomRays, rayTowards } from './probe.ts';
+import { randomObjects, referenceDepth, referenceField } from './reference.ts';
+
+const along = ({ origin, direction }, t) => origin.map((value, axis) => value + t * direction[axis]);
+const sameDepth = (a, b, tolerance = 2e-3) => a === b || Math.abs(a - b) < tolerance;
+const down = (x, z) => ({ origin: [x, 3, z], direction: [0, -1, 0] });
+
+/** Counts the rays whose depth, colour or normal differs from the reference's. */
+function compare(objects, rays, hits, tally) {
+  const field = referenceField(objects);
+  for (const [index, ray] of rays.entries()) {
+    const { t, color, normal } = hits[index];
+    tally.rays++;
+    if (!sameDepth(t, referenceDepth(field, ray.origin, ray.direction))) tally.depth++;
+    if (t === Infinity) continue;
+    tally.hits++;
+    const point = along(ray, t);
+    const here = field(point);
+    const gradient = [0, 1, 2].map((axis) => field(point.with(axis, point[axis] + 1e-6)).distance - here.distance);
+    if (here.color.some((value, channel) => Math.abs(value - color[channel]) > 0.01)) tally.color++;
+    if (gradient.some((value, axis) => Math.abs(value / Math.hypot(...gradient) - normal[axis]) > 0.02)) tally.normal++;
+  }
+  return tally;
+}
+
+function expectAgreement({ rays, hits, depth, color, normal }) {
+  expect(hits / rays).toBeGreaterThan(0.3);
+  expect(depth / rays).toBeLessThan(0.005);
+  expect(color / hits).toBeLessThan(0.005);
+  expect(normal / hits).toBeLessThan(0.01);
+}
+
+const newTally = () => ({ rays: 0, hits: 0, depth: 0, color: 0, normal: 0 });
+
+describeOnDevices('sphere tracing', (device) => {
+  test.each([false, true])('random scenes match the plain reference (rare joins: %s)', async (rare) => {
+    const tally = newTally();
+    for (const [seed, count] of [3, 8, 20, 40, 12].entries()) {
+      const objects = randomObjects(seed + (rare ? 50 : 1), count, { rare });
+      const rays = randomRays(seed, 100);
+      compare(objects, rays, await castRays(device(), objects, rays), tally);
+    }
+    expectAgreement(tally);
+  });
+
+  test('every level of detail gives the hits of the unpruned tape', async () => {
+    const objects = [{ type: 'plane', position: [0, -0.6, 0] }, ...randomObjects(7, 300, { rare: true })];
+    const rays = randomRays(7, 1000);
+    const sdf = await prepared(device(), objects, { rays: 0 });
+    const unpruned = await castAt(sdf, rays);
+    for (const count of [1000, 50_000, 1e6]) {
+      const hits = await castRays(device(), objects, rays, { rays: count });
+      const wrong = hits.filter(({ t }, index) => !sameDepth(t, unpruned[index].t, 2e-3 * Math.max(t, 1)));
+      expect(wrong.length).toBeLessThan(5);
+    }
+  });
+
+  test('edits give the hits of a fresh build, and compile nothing', async () => {
+    let objects = randomObjects(11, 200);
+    const rays = randomRays(11, 1000);
+    const sdf = await prepared(device(), objects);
+    await castAt(sdf, rays);
+    const { compilations } = device();
+    const { plan } = sdf.tree;
+    for (let edit = 0; edit < 30; edit++) {
+      const node = objects[(7 * edit) % objects.length];
+      const moved = node.children
+        ? { ...node, children: node.children.with(0, { ...node.children[0], position: [0.05, 0, 0] }) }
+        : { ...node, position: node.position.map((value) => -0.5 * value), radius: 0.1 };
+      objects = objects.with(objects.indexOf(node), moved);
+      await prepared(device(), objects);
+      if (edit === 0) expect(sdf.tree.plan).toBe(plan);
+    }
+    const edited = await castAt(sdf, rays);
+    expect(device().compilations).toBe(compilations);
+    await prepared(device(), []);
+    const fresh = await castRays(device(), structuredClone(objects), rays);
+    expect(edited.filter(({ t }, index) => !sameDepth(t, fresh[index].t)).length).toBeLessThan(2);
+  });
+
+  test('a morph lies between its operands', async () => {
+    const objects = [
+      { type: 'sphere', radius: 0.3 },
+      { type: 'box', size: [1.6, 1.2, 1], position: [0.2, 0, 0], op: 'morph', morph: 0.6, color: '#ff0000' },
+    ];
+    const rays = randomRays(3, 300);
+    expectAgreement(compare(objects, rays, await castRays(device(), objects, rays), newTally()));
+  });
+
+  test('a blend of 0 is hard, and two equal shapes blend to a finite field', async () => {
+    const twins = (blend) => [{ type: 'sphere' }, { type: 'sphere', blend }];
+    expect((await castRays(device(), twins(0), [down(0, 0)]))[0].t).toBeCloseTo(2.5, 4);
+    expect((await castRays(device(), twins(0.4), [down(0, 0)]))[0].t).toBeCloseTo(2.4, 4);
+  });
+
+  test('a flattened sphere has no holes and no overshoot', async () => {
+    const rays = Array.from({ length: 64 }, (_, index) => down(0.0155 * index - 0.49, 0));
+    const hits = await castRays(device(), [{ type: 'sphere', scale: [1, 1, 0.05] }], rays);
+    for (const [index, { t }] of hits.entries())
+      expect(t).toBeCloseTo(3 - Math.sqrt(0.25 - rays[index].origin[0] ** 2), 2);
+  });
+
+  test('a coplanar cut leaves no film', async () => {
+    const objects = [{ type: 'box' }, { type: 'box', position: [0.5, 0, 0], op: 'subtract' }];
+    const rays = randomRays(5, 400).map(({ origin: [x, y, z] }) =>
+      rayTowards([0.25 + x / 15, 3, z / 7], [0.25 + y / 15, 0, x / 20]),
+    );
+    const hits = await castRays(device(), objects, [...rays, down(0.25, 0), down(-0.25, 0)]);
+    expect(hits.pop().t).toBeCloseTo(2.5, 4);
+    expect(hits.filter(({ t }) => t < Infinity)).toEqual([]);
+  });
+
+  test.each([
+    [1e-3, 0],
+    [1e4, 0],
+    [1, 1e6],
+  ])('a scene scaled by %d and moved by %d looks the same', async (scale, shift) => {
+    const children = randomObjects(4, 30);
+    const rays = randomRays(4, 400);
+    const plain = await castRays(device(), children, rays);
+    const moved = rays.map(({ origin, direction }) => ({
+      origin: origin.map((value) => value * scale + shift),
+      direction,
+    }));
+    const position = [shift, shift, shift];
+    const hits = await castRays(device(), [{ type: 'group', children, scale, position }], moved, { origin: position });
+    expect(hits.filter(({ t }, index) => !sameDepth(t / scale, plain[index].t)).length).toBeLessThan(2);
+  });
+
+  test.each([1, 2])('%d planes are drawn to the horizon', async (count) => {
+    const objects = [{ type: 'plane' }, { type: 'plane', position: [0, -1, 0], blend: 0.1 }].slice(0, count);
+    const ranges = [3, 100, 1e4, 1e5];
+    const rays = [
+      ...ranges.map((range) => rayTowards([0, 1, 0], [range, 0, 0])),
+      { origin: [0, 1, 0], direction: [1, 0, 0] },
+    ];
+    const hits = await castRays(device(), objects, rays);
+    expect(hits.pop().t).toBe(Infinity);
+    for (const [index, range] of ranges.entries()) expect(hits[index].t / Math.hypot(range, 1)).toBeCloseTo(1, 1);
+  });
+
+  test('a ray from inside a shape, or from its surface, finds the inside wall', async () => {
+    const rays = [
+      [0, 0, 0],
+      [0, 0.5, 0],
+    ].map((origin) => ({ origin, direction: [0, -1, 0] }));
+    const hits = await castRays(
+      device(),
+      [{ type: 'sphere' }],
+      [...rays, { origin: [0, 0.5, 0], direction: [0, 1, 0] }],
+    );
+    expect(hits.map(({ t }) => Math.round(1000 * t))).toEqual([500, 1000, Infinity]);
+  });
+
+  test("empty scenes and groups show nothing, and a group's first child is solid whatever its op", async () => {
+    for (const objects of [
+      [],
+      [{ type: 'group', children: [] }],
+      [
+        { type: 'sphere', hidden: true },
+        { type: 'box', op: 'subtract' },
+      ],
+    ]) {
+      expect((await castRays(device(), objects, [down(0, 0)]))[0].t).toBe(Infinity);
+    }
+    expect((await castRays(device(), [{ type: 'sphere', op: 'subtract' }], [down(0, 0)]))[0].t).toBeCloseTo(2.5, 4);
+  });
+
+  test.each([3, 60])('a plate 1/2000 of the scene thick is seen from %d away', async (height) => {
+    const objects = [
+      { type: 'box', size: [1, 5e-4, 1] },
+      { type: 'cylinder', radius: 0.05, op: 'subtract' },
+    ];
+    const rays = randomRays(9, 300).map(({ origin: [x, y, z] }) =>
+      rayTowards([x, height, z], [0.3 + y / 20, 0, z / 7]),
+    );
+    expect((await castRays(device(), objects, rays)).filter(({ t }) => t === Infinity)).toEqual([]);
+  });
+
+  test('a ring on a kilometre of ground gets short tapes', async () => {
+    const ring = {
+      type: 'sphere',
+      radius: 0.002,
+      position: [0, 0.002, 0],
+      modifiers: [{ type: 'radial', count: 200, radius: 0.1 }],
+    };
+    const sdf = await prepared(device(), [{ type: 'box', size: [1000, 1, 1000], position: [0, -0.5, 0] }, ring]);
+    const [onRing, beside] = await castAt(sdf, [down(0.1, 0), down(0.05, 0)]);
+    expect(onRing.t).toBeCloseTo(2.996, 3);
+    expect(beside.t).toBeCloseTo(3, 3);
+    expect(sdf.tree.plan.levels).toBeGreaterThan(3);
+  });
+});
