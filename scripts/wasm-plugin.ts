@@ -25,11 +25,12 @@ async function bundle(input: string): Promise<{ code: string; files: string[] }>
   return { code: output[0].code, files: output[0].moduleIds.filter((id) => isAbsolute(id)) };
 }
 
-const evaluate = <Exports>(code: string): Promise<Exports> =>
-  import(`data:text/javascript;base64,${Buffer.from(code).toString('base64')}`);
+/** `name` stands in stack traces for the module's address, which is all of its code. */
+const evaluate = <Exports>(code: string, name: string): Promise<Exports> =>
+  import(`data:text/javascript;base64,${Buffer.from(`${code}\n//# sourceURL=${name}`).toString('base64')}`);
 
 async function compileToModule(compiler: string, source: Source): Promise<string> {
-  const { wasm, ...rest } = (await evaluate<{ compile: typeof compile }>(compiler)).compile(source);
+  const { wasm, ...rest } = (await evaluate<{ compile: typeof compile }>(compiler, 'compiler')).compile(source);
   return [
     `const text = atob('${Buffer.from(wasm).toString('base64')}');`,
     'const wasm = new Uint8Array(text.length);',
@@ -69,7 +70,7 @@ export function wasmPlugin(): Plugin & { enforce: 'pre' } {
         compiler ??= bundle(COMPILER);
         const [program, { code }] = await Promise.all([bundle(id.slice(0, -SUFFIX.length)), compiler]);
         for (const file of program.files) this.addWatchFile(file);
-        const { source } = await evaluate<{ source: Source }>(program.code);
+        const { source } = await evaluate<{ source: Source }>(program.code, 'program');
         const key = [code, compileToModule, JSON.stringify(source)].join();
         return { code: await cached(key, () => compileToModule(code, source)), moduleType: 'js' };
       },

@@ -17,7 +17,7 @@ interface Gap {
 export class Heap {
   readonly memory = new WebAssembly.Memory({ initial: 16, maximum: HEAP_MAX_PAGES, shared: true });
   /** Sorted by address. The lowest addresses hold the parameters of a dispatch. */
-  readonly #gaps: Gap[] = [{ start: RESERVED_BYTES, end: HEAP_MAX_PAGES * PAGE_BYTES }];
+  readonly #gaps: Gap[] = [{ start: RESERVED_BYTES, end: HEAP_MAX_PAGES * PAGE_BYTES - ALIGNMENT }];
   /** Memory from here up has never been used, so it is zero and costs nothing until touched. */
   #highWater = 0;
   allocatedBytes = 0;
@@ -29,7 +29,8 @@ export class Heap {
     if (index < 0) throw outOfMemory(byteLength);
     const gap = this.#gaps[index];
     const address = gap.start;
-    this.#reach(address + size, byteLength);
+    // Kernels read a vec3 as four words, so a little more must be there.
+    this.#reach(address + size + 4, byteLength);
     gap.start += size;
     if (gap.start === gap.end) this.#gaps.splice(index, 1);
     if (address < this.#highWater) {

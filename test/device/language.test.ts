@@ -40,6 +40,9 @@ const EXACT = {
   comparisons: integers(
     'vec4u(i < j) + 2u * vec4u(u >= v) + 4u * vec4u(a > b) + 8u * vec4u(i != j) + 16u * vec4u(!(u <= v))',
   ),
+  precedence: integers(
+    'u32(a.x < b.x * c.x + d.x), u32(2 * u.x >= v.x || a.y * b.y <= c.y * d.y - 1), u.y - v.y * u.z / 3 - u.w + v.w % 5 * 2, u32(u32(a.x < b.x) > u32(c.x < d.x) && i.x < j.x << 1)',
+  ),
   'all and any': integers('vec4(all(a < b), any(i == j), all((a < b).xy) | any((u > v).zw), bool(i.x) & bool(a.x))'),
   'integer min, max, clamp, abs, sign, dot': integers(
     'vec4u(min(i, j) + max(i, j) * 3 + abs(i) + sign(j) + clamp(i, vec4(-9), vec4(20)) + dot(i, j)) + min(u, v) * 5u + max(u, v)',

@@ -1,6 +1,6 @@
-import { isConstant, Node, type NodeType, type Routine, Variable } from './node.ts';
+import { isConstant, type Maker, Node, type NodeType, type Routine, Variable } from './node.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
-import { type Maker, simplify } from './simplify.ts';
+import { simplify } from './simplify.ts';
 
 interface OpenBlock {
   readonly label: Node;

@@ -54,5 +54,15 @@ export const integer = (value: number): Node => constant('i32', value);
 
 export const isConstant = (node: Node): boolean => node.op === 'const';
 
+export const isSame = (a: Node, b: Node): boolean =>
+  a === b || (isConstant(a) && isConstant(b) && a.type === b.type && Object.is(a.value, b.value));
+
+/** Makes pure nodes. */
+export interface Maker {
+  op(op: Operation, ...args: Node[]): Node;
+  /** The node as given, or an equal one that is already there. */
+  pure(op: Node['op'], type: NodeType, args: readonly Node[], value?: number): Node;
+}
+
 /** The address of this thread's memory for arrays and constant tables. */
 export const scratchAddress = (): Node => new Node('scratch', 'i32');

@@ -1,12 +1,6 @@
-import { constant, integer, isConstant, type Node, type NodeType } from './node.ts';
-import { OPERATIONS, type Operation } from './operations.ts';
-
-/** Makes pure nodes. */
-export interface Maker {
-  op(op: Operation, ...args: Node[]): Node;
-  /** The node as given, or an equal one that is already there. */
-  pure(op: Node['op'], type: NodeType, args: readonly Node[], value?: number): Node;
-}
+import { floatMask, isLane, pack, readLane } from './lanes.ts';
+import { constant, integer, isConstant, type Maker, type Node } from './node.ts';
+import { isComparison, OPERATIONS, type Operation } from './operations.ts';
 
 const COMMUTATIVE = /\.(add|mul|and|or|xor|eq|ne)$/;
 
@@ -24,6 +18,8 @@ const IDENTITIES: Partial<Record<Operation, number>> = {
   'f32.sub': 0,
   'f32.mul': 1,
 };
+
+export const isIdentity = (op: Operation, value: number): boolean => IDENTITIES[op] === value;
 
 /** !(a op b) is (b opposite a). Float orderings have none, because of NaN. */
 const OPPOSITES: Partial<Record<Node['op'], Operation>> = {
@@ -48,34 +44,52 @@ export function simplify(make: Maker, op: Operation, args: readonly Node[]): Nod
     case 'select':
       if (isConstant(condition)) return condition.value ? a : b;
       if (condition.op === 'i32.eqz') return make.op('select', b, a, condition.args[0]);
-      return a === b ? a : undefined;
+      if (a === b) return a;
+      return a.type === 'f32' ? selectWithoutBranch(make, a, b, condition) : undefined;
     case 'i32.eqz': {
+      if (a.op === 'i32.eqz') return isComparison(a.args[0].op) ? a.args[0] : make.op('i32.ne', a.args[0], integer(0));
       const opposite = OPPOSITES[a.op];
       return opposite && make.op(opposite, a.args[1], a.args[0]);
     }
     case 'i32.reinterpret_f32':
     case 'f32.reinterpret_i32':
       if (a.op.includes('reinterpret')) return a.args[0];
+      if (isLane(a) && a.op !== 'mask.extract_lane')
+        return readLane(make, a.args[0], a.value, type === 'f32' ? type : 'i32');
       return a.op === 'load' && !a.pinned ? make.pure('load', type, a.args, a.value) : undefined;
     case 'f32.min':
     case 'f32.max': {
       // The scalar instructions branch to order NaNs and signed zeros, which WGSL does not ask for.
-      const lanes = args.map((arg) => make.op('f32x4.splat', arg));
-      return make.op('f32x4.extract_lane', make.op(op === 'f32.min' ? 'f32x4.pmin' : 'f32x4.pmax', ...lanes));
+      const lanes = args.map((arg) => pack(make, [arg], 'f32'));
+      return readLane(make, make.op(op === 'f32.min' ? 'f32x4.pmin' : 'f32x4.pmax', ...lanes), 0, 'f32');
     }
-    case 'f32x4.splat':
-      return a.op === 'f32x4.extract_lane' ? a.args[0] : undefined;
+    case 'i32.min_s':
+    case 'i32.max_s':
+    case 'i32.min_u':
+    case 'i32.max_u': {
+      const isLess = make.op(op.endsWith('_s') ? 'i32.lt_s' : 'i32.lt_u', a, b);
+      return op.includes('min') ? make.op('select', a, b, isLess) : make.op('select', b, a, isLess);
+    }
   }
   if (!b) return undefined;
   if (isConstant(b)) return withConstant(make, op, a, b.value);
   return isConstant(a) && COMMUTATIVE.test(op) ? make.op(op, b, a) : undefined;
 }
 
+/** On x64, V8 selects a float by branching, which costs more than a mask when the choice is hard to predict. */
+function selectWithoutBranch(make: Maker, a: Node, b: Node, condition: Node): Node | undefined {
+  const mask = floatMask(make, condition);
+  if (!mask) return undefined;
+  return readLane(make, make.op('v128.bitselect', pack(make, [a], 'f32'), pack(make, [b], 'f32'), mask), 0, 'f32');
+}
+
 function withConstant(make: Maker, op: Operation, a: Node, value: number): Node | undefined {
-  if (IDENTITIES[op] === value) return a;
+  if (isIdentity(op, value)) return a;
   const exponent = Math.log2(a.type === 'f32' ? Math.abs(value) : value >>> 0);
   const isPowerOfTwo = Number.isInteger(exponent);
   switch (op) {
+    case 'i32.eq':
+      return value === 0 ? make.op('i32.eqz', a) : undefined;
     case 'i32.sub':
       return make.op('i32.add', a, integer(-value));
     case 'i32.add':

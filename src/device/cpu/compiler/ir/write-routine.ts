@@ -1,4 +1,5 @@
-import { constantCode, list, unsigned, VALUE_TYPES } from './encoding.ts';
+import { bytesOf, constantCode, list, unsigned, VALUE_TYPES } from './encoding.ts';
+import { shuffleLanes } from './lanes.ts';
 import type { Node, NodeType, Routine, Variable } from './node.ts';
 import { OPERATIONS, type Operation } from './operations.ts';
 import { isLabel, Schedule } from './schedule.ts';
@@ -81,7 +82,7 @@ export class RoutineWriter {
   }
 
   #compute(node: Node): void {
-    for (const arg of node.args) {
+    for (const arg of node.op === 'v128.const' ? [] : node.args) {
       const local = this.#localOf.get(arg);
       if (local === undefined) this.#compute(arg);
       else this.#code.push(LOCAL_GET, ...unsigned(local));
@@ -89,7 +90,7 @@ export class RoutineWriter {
     this.#code.push(...this.#instruction(node));
   }
 
-  #instruction({ op, type, value, variable, links = [], call }: Node): readonly number[] {
+  #instruction({ op, type, args, value, variable, links = [], call }: Node): readonly number[] {
     if (variable) return this.#access(variable, op === 'set');
     if (call) {
       const keep = call.results.toReversed().flatMap((result) => (result.live ? this.#access(result, true) : [DROP]));
@@ -110,6 +111,10 @@ export class RoutineWriter {
     }
     if (op in CODES) return CODES[op as keyof typeof CODES];
     const [code] = OPERATIONS[op as Operation];
+    if (op === 'v128.const') return [...code, ...bytesOf(Int32Array.from(args, (lane) => lane.value))];
+    if (op === 'i8x16.shuffle')
+      return [...code, ...shuffleLanes(value).flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte))];
+    if (op === 'mask.extract_lane') return [...code, value, ...constantCode('i32', 1), ...OPERATIONS['i32.and'][0]];
     return op.startsWith('atomic.') || op.endsWith('_lane') ? [...code, ...unsigned(value)] : code;
   }
 

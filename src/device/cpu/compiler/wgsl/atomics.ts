@@ -17,7 +17,7 @@ const UPDATES = new Map<string, Operation>([
 
 /** A call of an atomic function on `place`. WGSL's atomics are relaxed, so loads and stores are plain ones. */
 export function atomic(code: Builder, name: string, place: Place, operands: readonly Value[]): Value {
-  if (place.type.kind !== 'atomic' || 'cells' in place) return fail(`${name} needs a pointer to an atomic.`);
+  if (place.type.kind !== 'atomic' || 'holder' in place) return fail(`${name} needs a pointer to an atomic.`);
   const { elem } = place.type;
   const expected = name === 'atomicLoad' ? 0 : name === 'atomicCompareExchangeWeak' ? 2 : 1;
   if (operands.length !== expected) fail(`${name} takes ${expected + 1} arguments.`);

@@ -1,13 +1,13 @@
 // WGSL's built-in functions: those that are an instruction or work on any size of vector. The rest are in library.wgsl.
 import { builtinFnType, concretize, elemScalar, isAbstract, type ScalarKind, type Type, typeToString } from 'wesl/core';
 import type { Builder } from '../ir/builder.ts';
+import { lanewise, reduceBools } from '../ir/lanewise.ts';
 import type { Node } from '../ir/node.ts';
 import type { Operation } from '../ir/operations.ts';
 import { fail } from './errors.ts';
 import { binary, childValues, dot } from './operators.ts';
 import {
   childOf,
-  componentwise,
   concrete,
   convertElements,
   elementOf,
@@ -35,15 +35,18 @@ type Intrinsic = (call: Call, ...args: Value[]) => readonly Node[];
 
 const instruction =
   (op: Operation): Intrinsic =>
-  ({ code }, ...args) =>
-    componentwise(args, (...parts) => code.op(op, ...parts));
+  ({ code, kind }, ...args) =>
+    lanewise(
+      code,
+      op,
+      args.map(({ parts }) => parts),
+      kind === 'bool',
+    );
 
 const extreme =
-  (op: 'f32.min' | 'f32.max'): Intrinsic =>
+  (name: 'min' | 'max'): Intrinsic =>
   (call, a, b) =>
-    call.kind === 'f32'
-      ? instruction(op)(call, a, b)
-      : call.builtin('select', b, a, binary(call.code, op === 'f32.min' ? '<' : '>', a, b)).parts;
+    instruction(call.kind === 'f32' ? `f32.${name}` : `i32.${name}_${call.kind === 'u32' ? 'u' : 's'}`)(call, a, b);
 
 const number = (like: Value, value: number): Value => {
   const type = elementOf(like.type);
@@ -65,10 +68,10 @@ const INTRINSICS = new Map<string, Intrinsic>(
     countOneBits: instruction('i32.popcnt'),
     countLeadingZeros: instruction('i32.clz'),
     countTrailingZeros: instruction('i32.ctz'),
-    min: extreme('f32.min'),
-    max: extreme('f32.max'),
-    all: ({ code }, { parts }) => [parts.reduce((a, b) => code.op('i32.and', a, b))],
-    any: ({ code }, { parts }) => [parts.reduce((a, b) => code.op('i32.or', a, b))],
+    min: extreme('min'),
+    max: extreme('max'),
+    all: ({ code }, { parts }) => [reduceBools(code, 'i32.and', parts)],
+    any: ({ code }, { parts }) => [reduceBools(code, 'i32.or', parts)],
     select: (call, otherwise, chosen, condition) => instruction('select')(call, chosen, otherwise, condition),
     abs(call, x) {
       if (call.kind === 'f32') return instruction('f32.abs')(call, x);

@@ -5,12 +5,13 @@ import {
   isAbstract,
   matType,
   type ScalarKind,
-  type ScalarType,
   type Type,
   typeToString,
   vecType,
 } from 'wesl/core';
 import type { Builder } from '../ir/builder.ts';
+import { isLane } from '../ir/lanes.ts';
+import { lanewise } from '../ir/lanewise.ts';
 import { constant, type Node } from '../ir/node.ts';
 import { fail } from './errors.ts';
 import { childrenOf, isFloat, layoutOf, nodeTypeOf } from './layout.ts';
@@ -53,7 +54,7 @@ export function construct(code: Builder, type: Type, args: readonly Value[]): Va
   const { partCount } = layoutOf(type);
   if (args.length === 1 && typeToString(withElement(args[0].type, elem)) === typeToString(type)) {
     const from = elementOf(args[0].type).scalar;
-    return { type, parts: componentwise(args, (part) => cast(code, part, from, elem)) };
+    return { type, parts: cast(code, args[0].parts, from, elem.scalar) };
   }
   const parts = args.flatMap((arg) => convertElements(arg, elem).parts);
   if (type.kind === 'vector' && parts.length === 1) return { type, parts: new Array(partCount).fill(parts[0]) };
@@ -61,19 +62,23 @@ export function construct(code: Builder, type: Type, args: readonly Value[]): Va
   return { type, parts };
 }
 
-function cast(code: Builder, part: Node, from: ScalarKind, elem: ScalarType): Node {
-  const to = elem.scalar;
-  if (from === to) return part;
-  if (from.startsWith('abstract')) {
-    if (to === 'bool') return literal(to, Number(part.value !== 0));
-    if (isFloat(to) || !isFloat(from)) return literal(to, part.value);
-    const [low, high] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
-    return literal(to, Math.trunc(Math.min(Math.max(part.value, low), high)));
+function cast(code: Builder, parts: readonly Node[], from: ScalarKind, to: ScalarKind): readonly Node[] {
+  if (from === to) return parts;
+  if (from.startsWith('abstract')) return parts.map(({ value }) => literal(to, castAbstract(value, from, to)));
+  const type = nodeTypeOf(from);
+  if (to === 'bool') return lanewise(code, `${type}.ne`, [parts, [constant(type, 0)]]);
+  if (from === 'bool' && (to === 'f32' || parts.some(isLane))) {
+    return lanewise(code, 'select', [[literal(to, 1)], [literal(to, 0)], parts]);
   }
-  if (to === 'bool') return code.op(from === 'f32' ? 'f32.ne' : 'i32.ne', part, constant(part.type, 0));
-  if (to === 'f32') return code.op(from === 'u32' ? 'f32.convert_i32_u' : 'f32.convert_i32_s', part);
-  if (from === 'f32') return code.op(to === 'u32' ? 'i32.trunc_sat_f32_u' : 'i32.trunc_sat_f32_s', part);
-  return part;
+  if (to === 'f32') return lanewise(code, from === 'u32' ? 'f32.convert_i32_u' : 'f32.convert_i32_s', [parts]);
+  return from === 'f32' ? lanewise(code, to === 'u32' ? 'i32.trunc_sat_f32_u' : 'i32.trunc_sat_f32_s', [parts]) : parts;
+}
+
+function castAbstract(value: number, from: ScalarKind, to: ScalarKind): number {
+  if (to === 'bool') return Number(value !== 0);
+  if (isFloat(to) || !isFloat(from)) return value;
+  const [low, high] = to === 'u32' ? [0, 2 ** 32 - 1] : [-(2 ** 31), 2 ** 31 - 1];
+  return Math.trunc(Math.min(Math.max(value, low), high));
 }
 
 export function bitcast(code: Builder, type: Type, value: Value): Value {

@@ -4,7 +4,7 @@ import type { Routine } from '../ir/node.ts';
 import { declaredName, pass } from './declarations.ts';
 import { fail } from './errors.ts';
 import { typeOf } from './expressions.ts';
-import { nodeTypeOf, partsOf } from './layout.ts';
+import { fromRegisters, slotsOf, toRegisters, variablesFor } from './registers.ts';
 import { type Argument, type Callable, type Module, Scope } from './scope.ts';
 import { lowerStatements } from './statements.ts';
 import { convert, type Value, zeroOf } from './value.ts';
@@ -33,8 +33,10 @@ export class WgslFunction implements Callable {
     );
     this.result = element.returnType ? typeOf(scope, element.returnType) : voidType;
     const args = this.parameters.map((type) => this.#placeholder(code, type));
-    const routine = code.finish(this.name, this.#expand(code, args, true).parts);
-    const size = routine.nodes.filter(({ op, pinned }) => !pinned || op === 'call' || op === 'store').length;
+    const routine = code.finish(this.name, toRegisters(code, this.#expand(code, args, true)));
+    const size = routine.nodes.filter(({ op, pinned }) =>
+      pinned ? op === 'call' || op === 'store' : !op.endsWith('extract_lane'),
+    ).length;
     const isInlined =
       size <= (callSites > 1 ? INLINE_SIZE : INLINE_ONCE_SIZE) ||
       this.parameters.some(({ kind }) => kind === 'ptr') ||
@@ -53,8 +55,8 @@ export class WgslFunction implements Callable {
     const passed = args.map((arg, index) => pass(arg, parameters[index]));
     if (!code.reachable) return this.#nothing();
     if (!this.#routine) return this.#expand(code, passed, false);
-    const parts = passed.flatMap((arg) => (arg as Value).parts);
-    return { type: this.result, parts: code.call(this.#routine, parts) };
+    const registers = passed.flatMap((arg) => toRegisters(code, arg as Value));
+    return fromRegisters(code, this.result, code.call(this.#routine, registers));
   }
 
   #nothing(): Value {
@@ -62,7 +64,12 @@ export class WgslFunction implements Callable {
   }
 
   #placeholder(code: Builder, type: Type): Argument {
-    if (type.kind !== 'ptr') return { type, parts: partsOf(type).map(({ kind }) => code.parameter(nodeTypeOf(kind))) };
+    if (type.kind !== 'ptr')
+      return fromRegisters(
+        code,
+        type,
+        slotsOf(type).map((slot) => code.parameter(slot.type)),
+      );
     const address = code.parameter('i32');
     return { target: { type: type.elem, space: type.space, writable: true, address, offset: 0, byteLength: address } };
   }
@@ -73,18 +80,17 @@ export class WgslFunction implements Callable {
     for (const [index, { name }] of element.params.entries()) {
       scope.declare(declaredName(name), { kind: 'value', value: args[index] });
     }
-    const results = this.#nothing().parts.map(({ type }) => code.variable(type));
+    const results = variablesFor(result, code);
     const done = code.begin('block');
     const leave = (value: Value | undefined): void => {
       if (Boolean(value) === (result === voidType)) fail(`${this.name} returns ${typeToString(result)}.`);
-      const parts = value ? convert(value, result).parts : [];
-      for (const [index, part] of parts.entries()) code.set(results[index], part);
+      if (value) results.write(code, 0, convert(value, result).parts);
       code.branch(done);
     };
     lowerStatements(scope, element.body.body, { checksDeadCode, leave });
     if (code.reachable && checksDeadCode && result !== voidType)
       fail(`${this.name} can end without returning a value.`);
     code.end();
-    return { type: result, parts: results.map((variable) => code.get(variable)) };
+    return { type: result, parts: results.read(code, 0, Infinity) };
   }
 }

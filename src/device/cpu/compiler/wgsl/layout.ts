@@ -1,6 +1,5 @@
 import { type ScalarKind, type Type, typeToString, vecType } from 'wesl/core';
 import { roundUp } from '../../../struct.ts';
-import type { NodeType } from '../ir/node.ts';
 import { fail } from './errors.ts';
 
 /** Values are flattened to their numbers, called parts, so a type's size is bounded. */
@@ -82,7 +81,7 @@ function gathered(types: Type[]): Layout {
 
 export const isFloat = (kind: ScalarKind): boolean => kind === 'f32' || kind === 'abstract-float';
 
-export const nodeTypeOf = (kind: ScalarKind): NodeType => (isFloat(kind) ? 'f32' : 'i32');
+export const nodeTypeOf = (kind: ScalarKind): 'f32' | 'i32' => (isFloat(kind) ? 'f32' : 'i32');
 
 export function childrenOf(type: Type): Child[] {
   const { childCount, partCount, child } = layoutOf(type);

@@ -9,6 +9,7 @@ import {
   u32Type,
 } from 'wesl/core';
 import type { Builder } from '../ir/builder.ts';
+import { lanewise } from '../ir/lanewise.ts';
 import { integer, type Node } from '../ir/node.ts';
 import type { Operation } from '../ir/operations.ts';
 import { fail } from './errors.ts';
@@ -63,12 +64,13 @@ export function binary(code: Builder, operator: Operator, left: Value, right: Va
   }
   if (!shapesMatch(operator, a.type, b.type)) mismatch();
   const result = /^(==|!=|<=?)$/.test(operator) ? boolType : elem;
+  const type = withElement(a.type.kind === 'scalar' ? b.type : a.type, result);
+  if (!isAbstract(elem)) return { type, parts: compute(code, operator, instruction, a, b) };
   const parts = componentwise([a, b], (x, y) => {
-    if (!isAbstract(elem)) return compute(code, operator, instruction, x, y);
     const value = Number(abstract(x.value, y.value));
     return literal(result.scalar, isFloat(result.scalar) ? value : Math.trunc(value));
   });
-  return { type: withElement(a.type.kind === 'scalar' ? b.type : a.type, result), parts };
+  return { type, parts };
 }
 
 function matchElements(operator: Operator, left: Value, right: Value): [Value, Value] {
@@ -83,12 +85,20 @@ function shapesMatch(operator: Operator, a: Type, b: Type): boolean {
   return same || ('+-*/%'.includes(operator) && (a.kind === 'scalar' || b.kind === 'scalar'));
 }
 
-function compute(code: Builder, operator: Operator, instruction: Operation, a: Node, b: Node): Node {
-  if (operator !== '/' && operator !== '%') return code.op(instruction, a, b);
-  if (a.type === 'f32') {
-    const quotient = code.op('f32.div', a, b);
-    return operator === '/' ? quotient : code.op('f32.sub', a, code.op('f32.mul', b, code.op('f32.trunc', quotient)));
+function compute(code: Builder, operator: Operator, instruction: Operation, a: Value, b: Value): Node[] {
+  const kind = elementOf(a.type).scalar;
+  const each = (op: Operation, ...operands: (readonly Node[])[]): Node[] =>
+    lanewise(code, op, operands, kind === 'bool');
+  if (kind === 'f32' && operator === '%') {
+    return each('f32.sub', a.parts, each('f32.mul', b.parts, each('f32.trunc', each('f32.div', a.parts, b.parts))));
   }
+  const dividesIntegers = kind !== 'f32' && (operator === '/' || operator === '%');
+  return dividesIntegers
+    ? componentwise([a, b], (x, y) => divide(code, instruction, x, y))
+    : each(instruction, a.parts, b.parts);
+}
+
+function divide(code: Builder, instruction: Operation, a: Node, b: Node): Node {
   // Where WebAssembly traps, WGSL gives what a divisor of 1 gives.
   let traps = code.op('i32.eqz', b);
   if (instruction === 'i32.div_s') {
@@ -132,11 +142,13 @@ export function unary(code: Builder, operator: '-' | '!' | '~', value: Value): V
   if (value.type.kind === 'matrix' || !allowed.includes(concreteKind(scalar))) {
     fail(`There is no ${operator} for ${typeToString(value.type)}.`);
   }
-  const parts = componentwise([value], (part) => {
-    if (isAbstract(value.type)) return literal(scalar, operator === '-' ? -part.value : -part.value - 1);
-    if (operator === '!') return code.op('i32.eqz', part);
-    if (operator === '~') return code.op('i32.xor', part, integer(-1));
-    return scalar === 'f32' ? code.op('f32.neg', part) : code.op('i32.sub', integer(0), part);
-  });
-  return { type: value.type, parts };
+  const { type, parts } = value;
+  if (isAbstract(type))
+    return { type, parts: parts.map((part) => literal(scalar, operator === '-' ? -part.value : -part.value - 1)) };
+  if (operator === '!') return { type, parts: lanewise(code, 'i32.eq', [parts, [integer(0)]], true) };
+  if (operator === '~') return { type, parts: lanewise(code, 'i32.xor', [parts, [integer(-1)]]) };
+  return {
+    type,
+    parts: scalar === 'f32' ? lanewise(code, 'f32.neg', [parts]) : lanewise(code, 'i32.sub', [[integer(0)], parts]),
+  };
 }

@@ -1,5 +1,13 @@
-import { type AbstractElem, childElems, firstError, parseSrcModule, WeslParseError } from 'wesl/core';
-import { WgslError } from './errors.ts';
+import {
+  type AbstractElem,
+  childElems,
+  type ExpressionElem,
+  firstError,
+  parseSrcModule,
+  WeslParseError,
+} from 'wesl/core';
+import { located, WgslError } from './errors.ts';
+import { hideLessThan, renest } from './precedence.ts';
 
 /** WGSL itself promises 127 levels of braces. A long sum is as deep as it has terms. */
 const MAX_DEPTH = 250;
@@ -16,9 +24,12 @@ export function parse(code: string): AbstractElem[] {
   const { diagnostics, moduleElem } = parseLeniently(code);
   const error = firstError(diagnostics);
   if (error) throw new WgslError(`${error.message.replace(/\.$/, '')}.`, code, error.start);
+  const nested = new Set<ExpressionElem>();
   walk(moduleElem, (element, depth) => {
     if (element.kind === 'synthetic') return;
     if (depth > MAX_DEPTH) throw new WgslError(TOO_DEEP, code, element.start);
+    if (element.kind === 'binary-expression' && !nested.has(element))
+      located(code, element, () => renest(element, code, nested));
     const isConditional = element.kind === 'attribute' && /^@(if|elif|else)$/.test(element.attribute.kind);
     if (isConditional || element.kind === 'import' || element.kind === 'do') {
       throw new WgslError('This is not WGSL.', code, element.start);
@@ -29,7 +40,10 @@ export function parse(code: string): AbstractElem[] {
 
 function parseLeniently(src: string): ReturnType<typeof parseSrcModule> {
   try {
-    return parseSrcModule({ src, modulePath: 'package::main', debugFilePath: 'main' }, { keepComments: false });
+    return parseSrcModule(
+      { src: hideLessThan(src), modulePath: 'package::main', debugFilePath: 'main' },
+      { keepComments: false },
+    );
   } catch (error) {
     if (!(error instanceof WeslParseError)) throw error;
     const [{ message, start }] = error.diagnostics;

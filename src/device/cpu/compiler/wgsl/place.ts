@@ -1,21 +1,18 @@
-// What a name or a pointer refers to. Numbers, vectors, matrices and structs live in variables, one for each number;
+// What a name or a pointer refers to. Numbers, vectors, matrices and structs live in variables, and
 // buffers and anything with an array live in memory. Every index is clamped, except into the heap itself.
 import { type Type, typeToString } from 'wesl/core';
 import type { Builder } from '../ir/builder.ts';
-import { constant, integer, isConstant, type Node, type Variable } from '../ir/node.ts';
+import { isLane } from '../ir/lanes.ts';
+import { constant, integer, isConstant, type Node } from '../ir/node.ts';
 import { fail } from './errors.ts';
 import { layoutOf, nodeTypeOf, partsOf } from './layout.ts';
+import { chosenChild, fromRegisters, type Holder, toRegisters } from './registers.ts';
 import { convert, type Value, zeroOf } from './value.ts';
 
 /** Up to this many bytes, plain stores clear memory faster than `memory.fill`. */
 const SMALL_FILL_BYTES = 512;
 /** Smaller than any block's address in the heap, so that taking it out of an index cannot make that negative. */
 const MAX_FOLDED_INDEX = 4096;
-
-export interface Cell {
-  get(code: Builder): Node;
-  set(code: Builder, value: Node): void;
-}
 
 export interface Memory {
   readonly address: Node;
@@ -31,16 +28,15 @@ interface Located {
 }
 
 export type MemoryPlace = Located & Memory;
-export type Place = MemoryPlace | (Located & { readonly cells: readonly Cell[] });
+export type Place = MemoryPlace | (Located & { readonly holder: Holder; readonly firstPart: number });
 
-export const cellOf = (variable: Variable): Cell => ({
-  get: (code) => code.get(variable),
-  set: (code, value) => code.set(variable, value),
-});
+const isWholeVector = (type: Type): boolean => type.kind === 'vector' && type.size === 4 && type.elem.scalar !== 'bool';
 
 export function load(code: Builder, place: Place): Value {
   const { type } = place;
-  if ('cells' in place) return { type, parts: place.cells.map((cell) => cell.get(code)) };
+  if ('holder' in place) return { type, parts: place.holder.read(code, place.firstPart, layoutOf(type).partCount) };
+  if (place.writable && isWholeVector(type))
+    return fromRegisters(code, type, [code.effect('load', 'v128', [place.address], place.offset)]);
   const read = place.writable ? 'effect' : 'pure';
   const parts = partsOf(type, place.offset);
   return {
@@ -52,8 +48,12 @@ export function load(code: Builder, place: Place): Value {
 export function store(code: Builder, place: Place, value: Value): void {
   if (!place.writable) fail('This is read-only.');
   const { parts } = convert(value, place.type);
-  if ('cells' in place) {
-    for (const [index, cell] of place.cells.entries()) cell.set(code, parts[index]);
+  if ('holder' in place) {
+    place.holder.write(code, place.firstPart, parts);
+    return;
+  }
+  if (isWholeVector(place.type) && parts.some(isLane)) {
+    code.effect('store', 'v128', [place.address, ...toRegisters(code, { type: place.type, parts })], place.offset);
     return;
   }
   for (const [index, { offset }] of partsOf(place.type, place.offset).entries()) {
@@ -64,7 +64,7 @@ export function store(code: Builder, place: Place, value: Value): void {
 /** Sets a variable to its first value, or to zero. Memory for variables comes in multiples of 16 bytes. */
 export function initialise(code: Builder, place: Place, value?: Value): void {
   const { size } = layoutOf(place.type);
-  if (value || 'cells' in place) store(code, place, value ?? zeroOf(place.type));
+  if (value || 'holder' in place) store(code, place, value ?? zeroOf(place.type));
   else if (size > SMALL_FILL_BYTES) {
     const start = code.op('i32.add', place.address, integer(place.offset));
     code.effect('memory.fill', 'i32', [start, integer(0), integer(size)]);
@@ -77,13 +77,13 @@ export function initialise(code: Builder, place: Place, value?: Value): void {
 
 export function childPlace(place: Place, index: number): Place {
   const { type, offset, firstPart } = layoutOf(place.type).child(index);
-  if (!('cells' in place)) return { ...place, type, offset: place.offset + offset };
-  return { ...place, type, cells: place.cells.slice(firstPart, firstPart + layoutOf(type).partCount) };
+  if (!('holder' in place)) return { ...place, type, offset: place.offset + offset };
+  return { ...place, type, firstPart: place.firstPart + firstPart };
 }
 
 export function arrayLength(code: Builder, place: Place): Node {
   const { childCount, child } = layoutOf(place.type);
-  if (Number.isFinite(childCount) || 'cells' in place || !place.byteLength) {
+  if (Number.isFinite(childCount) || 'holder' in place || !place.byteLength) {
     return fail(`${typeToString(place.type)} is not an array whose length a buffer gives.`);
   }
   return code.op('i32.div_u', code.op('i32.sub', place.byteLength, integer(place.offset)), integer(child(1).offset));
@@ -94,31 +94,18 @@ export function indexedPlace(code: Builder, place: Place, index: Node): Place {
   const { type, offset: stride } = child(1);
   const isSized = Number.isFinite(childCount);
   if (isSized && isConstant(index)) return childPlace(place, Math.min(index.value >>> 0, childCount - 1));
-  if ('cells' in place) {
-    const { partCount } = layoutOf(type);
-    const choices = (part: number): Cell[] => place.cells.filter((_, cell) => cell % partCount === part);
-    return { ...place, type, cells: Array.from({ length: partCount }, (_, part) => chosenCell(choices(part), index)) };
+  if ('holder' in place) {
+    const holder = chosenChild(place.holder, place.firstPart, childCount, layoutOf(type).partCount, index);
+    return { ...place, type, holder, firstPart: 0 };
   }
   let [variable, offset] = [index, place.offset];
   if (isSized || place.byteLength) {
     const last = code.op('i32.sub', isSized ? integer(childCount) : arrayLength(code, place), integer(1));
-    variable = code.op('select', index, last, code.op('i32.lt_u', index, last));
+    variable = code.op('i32.min_u', index, last);
   } else if (index.op === 'i32.add' && isConstant(index.args[1]) && index.args[1].value >>> 0 < MAX_FOLDED_INDEX) {
     variable = index.args[0];
     offset += index.args[1].value * stride;
   }
   const address = code.op('i32.add', place.address, code.op('i32.mul', variable, integer(stride)));
   return { ...place, type, address, offset };
-}
-
-function chosenCell(cells: readonly Cell[], index: Node): Cell {
-  const ifChosen = (code: Builder, choice: number, value: Node, otherwise: Node): Node =>
-    code.op('select', value, otherwise, code.op('i32.eq', index, integer(choice)));
-  return {
-    get: (code) =>
-      cells.map((cell) => cell.get(code)).reduceRight((rest, value, choice) => ifChosen(code, choice, value, rest)),
-    set(code, value) {
-      for (const [choice, cell] of cells.entries()) cell.set(code, ifChosen(code, choice, value, cell.get(code)));
-    },
-  };
 }

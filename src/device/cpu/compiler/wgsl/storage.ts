@@ -3,11 +3,12 @@ import type { CompiledBinding } from '../../../program.ts';
 import { roundUp } from '../../../struct.ts';
 import { BINDINGS_ADDRESS, HEAP_BINDING, PLACEHOLDER_ADDRESS } from '../../abi.ts';
 import { Builder } from '../ir/builder.ts';
-import { integer, scratchAddress, Variable } from '../ir/node.ts';
+import { integer, scratchAddress } from '../ir/node.ts';
 import { bitsOfFloat } from '../ir/operations.ts';
 import { fail } from './errors.ts';
-import { layoutOf, nodeTypeOf, partsOf } from './layout.ts';
-import { cellOf, type MemoryPlace, type Place } from './place.ts';
+import { layoutOf, partsOf } from './layout.ts';
+import type { MemoryPlace, Place } from './place.ts';
+import { variablesFor } from './registers.ts';
 import type { Value } from './value.ts';
 
 /** These bound the time and memory that any text can take. The engine's largest program needs about a tenth. */
@@ -42,8 +43,7 @@ export class Storage {
   variable(type: Type, code?: Builder): Place {
     const located = { type, space: code ? 'function' : 'private', writable: true };
     if (layoutOf(type).hasArray) return { ...located, address: scratchAddress(), offset: this.#scratch(type) };
-    const types = partsOf(type).map(({ kind }) => nodeTypeOf(kind));
-    return { ...located, cells: types.map((part) => cellOf(code?.variable(part) ?? new Variable(part, 'global'))) };
+    return { ...located, holder: variablesFor(type, code), firstPart: 0 };
   }
 
   /** A constant in memory, so that it can be indexed at run time. */
