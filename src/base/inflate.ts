@@ -1,8 +1,5 @@
 import { IsolithError } from './errors.ts';
 
-/** No deflated byte stands for more bytes than this. */
-export const MAX_DEFLATE_RATIO = 1032;
-
 type Wrapper = 'gzip' | 'deflate';
 
 async function inflateAsStream(bytes: Uint8Array, wrapper: Wrapper, maxBytes: number): Promise<Uint8Array> {

@@ -1,11 +1,7 @@
 import { type UnzipFileFilter, type Unzipped, unzipSync } from 'fflate';
 import { IsolithError } from '../base/errors.ts';
-import { MAX_DEFLATE_RATIO } from '../base/inflate.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { Files } from './format.ts';
-
-/** The least that an entry takes in the archive's directory. */
-const ENTRY_BYTES = 46;
 
 function unzip(bytes: Uint8Array, filter: UnzipFileFilter): Unzipped {
   try {
@@ -23,15 +19,13 @@ const pastLimit = (what: string, limit: number): IsolithError =>
 export function zipFiles(bytes: Uint8Array): Files {
   const entryAt = new Map<string, string>();
   const folders = new Map<string, Set<string>>();
-  let [count, packedBytes, expandedBytes] = [0, 0, 0];
+  let [packedBytes, expandedBytes] = [0, 0];
   unzip(bytes, ({ name, size, originalSize }) => {
     packedBytes += size;
     expandedBytes += originalSize;
     if (originalSize > LIMITS.expandedBytes) throw pastLimit(name, LIMITS.expandedBytes);
     if (expandedBytes > LIMITS.archiveBytes) throw pastLimit('The archive', LIMITS.archiveBytes);
-    if (++count * ENTRY_BYTES > bytes.length || packedBytes > bytes.length || originalSize > MAX_DEFLATE_RATIO * size) {
-      throw new Error('its directory claims more than it holds');
-    }
+    if (packedBytes > bytes.length) throw new Error('its entries overlap');
     // Some Windows programs write backslashes.
     const path = name.replaceAll('\\', '/').replace(/^\.?\//, '');
     entryAt.set(path, name);

@@ -1,6 +1,5 @@
 import { type DecodedPng, decode } from 'fast-png';
 import { IsolithError } from '../../base/errors.ts';
-import { MAX_DEFLATE_RATIO } from '../../base/inflate.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { decodeTexture } from '../../image/decode.ts';
 import { clamp } from '../../math/vector.ts';
@@ -15,6 +14,8 @@ export interface Grid<Values> {
 
 /** The level of a transparent pixel. */
 export const HOLE = -1;
+/** No deflated byte stands for more bytes than this. */
+const MAX_DEFLATE_RATIO = 1032;
 
 export function checkColumnCount(width: number, depth: number): void {
   if (width * depth <= LIMITS.imagePixels) return;

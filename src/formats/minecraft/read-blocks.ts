@@ -7,6 +7,12 @@ import { formOf, surfaceOf, UNKNOWN_SURFACE } from './looks/look.ts';
 
 const NAMES_LISTED = 20;
 
+async function readOverrides({ files, options: { blocks } }: ReadRequest) {
+  if (blocks === undefined) return undefined;
+  const { parseOverrides } = await import('./looks/overrides.ts');
+  return parseOverrides(await files.read(blocks), blocks);
+}
+
 /**
  * What every Minecraft reader shares. `paint` stores state numbers as the world's material indices, and each then gets
  * its look, with the block state as its name.
@@ -15,6 +21,7 @@ export async function readBlocks(
   request: ReadRequest,
   paint: (canvas: ChunkCanvas, table: StateTable) => unknown,
 ): Promise<SceneDocument> {
+  const overrideOf = await readOverrides(request);
   return ChunkCanvas.read(request, async (canvas) => {
     const table = new StateTable();
     await paint(canvas, table);
@@ -24,8 +31,9 @@ export async function readBlocks(
     for (let number = 1; number < table.states.length; number++) {
       const state = parseState(table.states[number]);
       const surface = surfaceOf(state);
-      if (!surface) unknown.add(state.id);
-      const look = { ...(surface ?? UNKNOWN_SURFACE), ...formOf(state, table) };
+      const override = overrideOf?.(state);
+      if (!surface && !override) unknown.add(state.id);
+      const look = { ...(surface ?? UNKNOWN_SURFACE), ...formOf(state, table), ...override };
       canvas.world.setMaterial(number, { ...look, name: table.states[number] });
     }
     if (unknown.size === 0) return;

@@ -6,6 +6,7 @@ import type { Instance } from './scene-graph.ts';
 
 /** A model touches at most this many chunks along an axis. */
 const SPAN = MODEL_SIDE / 16 + 1;
+const NO_CELLS = new Uint16Array(0);
 const CELL_STRIDES = [1, 256, 16];
 const CHUNK_STRIDES = [1, SPAN, SPAN * SPAN];
 
@@ -62,12 +63,18 @@ export class InstancePainter {
     const places = this.#places;
     const chunks = this.#chunks;
     const usedColors = this.usedColors;
+    let slot = -1;
+    let cells: Uint16Array = NO_CELLS;
     for (let offset = 0; offset < length; offset += 4) {
       const voxel = list.getInt32(offset, true);
       const color = voxel >>> 24;
       if (color === 0) continue;
       const place = places[voxel & 255] + places[256 + ((voxel >> 8) & 255)] + places[512 + ((voxel >> 16) & 255)];
-      (chunks[place >> 12] ?? this.#open(place >> 12))[place & 4095] = color;
+      if (place >> 12 !== slot) {
+        slot = place >> 12;
+        cells = chunks[slot] ?? this.#open(slot);
+      }
+      cells[place & 4095] = color;
       usedColors[color] = 1;
     }
   }

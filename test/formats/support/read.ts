@@ -1,18 +1,23 @@
-import { IsolithError } from '../../../src/base/errors.ts';
-import { FORMATS } from '../../../src/formats/index.ts';
+import { materialCounts } from '../../../src/formats/cells/census.ts';
+import { memoryFiles } from '../../../src/formats/files.ts';
+import { formatToWrite, readFile } from '../../../src/formats/registry.ts';
+import { voxelDocument } from '../../../src/scene/document.ts';
 
-export async function read(name, bytes, options = {}) {
-  const format = FORMATS.find((f) => f.recognise?.(bytes));
+const taskFor = (warnings) => ({ warn: (message) => warnings.push(message), progress() {} });
+
+/** Reads the file or folder `path` among `files`, through the registry. */
+export async function readFrom(files, path, options = {}) {
   const warnings = [];
-  const document = await (await format.reader())({
-    name,
-    bytes,
-    isFolder: false,
-    options,
-    warn: (m) => warnings.push(m),
-    progress() {},
-  });
-  return { world: document.objects[0].world, warnings };
+  const { document, format } = await readFile(memoryFiles(files), path, options, taskFor(warnings));
+  return { world: document.objects[0].world, warnings, format };
+}
+
+export const read = (name, bytes, options) => readFrom({ [name]: bytes }, name, options);
+
+export async function write(name, world) {
+  const warnings = [];
+  const writer = await formatToWrite(name).writer();
+  return { ...(await writer({ ...taskFor(warnings), name, document: voxelDocument(world), options: {} })), warnings };
 }
 
 export function sizeOf(world) {
@@ -22,15 +27,24 @@ export function sizeOf(world) {
 
 /** How many cells there are for each key of a material. */
 export function tally(world, keyOf) {
-  const counts = new Float64Array(65536);
-  const cells = new Uint16Array(4096);
-  for (const chunk of world.chunks()) {
-    world.readChunk(...chunk, cells);
-    for (let cell = 0; cell < 4096; cell++) counts[cells[cell]]++;
-  }
   const totals = {};
-  for (const [index, material] of world.materials) {
-    if (counts[index] > 0) totals[keyOf(material)] = (totals[keyOf(material)] ?? 0) + counts[index];
+  for (const [index, count] of materialCounts(world)) {
+    const key = keyOf(world.material(index));
+    totals[key] = (totals[key] ?? 0) + count;
   }
   return totals;
 }
+
+/** Every cell that is not empty, by "x,y,z". */
+export function cellsOf(world, describe = (index) => index) {
+  const found = {};
+  for (const [x, y, z] of world.chunks()) {
+    for (const [cell, index] of world.readChunk(x, y, z).entries()) {
+      if (index) found[[16 * x + (cell & 15), 16 * y + (cell >> 8), 16 * z + ((cell >> 4) & 15)]] = describe(index);
+    }
+  }
+  return found;
+}
+
+/** Every block's state without the game's namespace, by "x,y,z". */
+export const blocksOf = (world) => cellsOf(world, (index) => world.material(index).name.replace('minecraft:', ''));

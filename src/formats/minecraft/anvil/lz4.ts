@@ -78,7 +78,8 @@ export function expandLz4Stream(bytes: Uint8Array, maxBytes: number): Uint8Array
     const part = out.subarray(start, start + length);
     if (isStored) part.set(packed);
     else expandBlock(packed, part);
-    if (lz4Checksum(part) !== checksum) throw damaged();
+    // Zero stands for no checksum.
+    if (checksum !== 0 && lz4Checksum(part) !== checksum) throw damaged();
   }
   return out;
 }

@@ -10,6 +10,7 @@ const pick = (names: string, index: number): string => words(names)[index] ?? wo
 const DYES = DYE_NAMES.join(' ');
 const WOODS = 'oak spruce birch jungle acacia dark_oak';
 const SLABS = 'smooth_stone sandstone petrified_oak cobblestone brick stone_brick nether_brick quartz';
+const SEAMLESS: Record<number, string> = { 8: 'smooth_stone', 9: 'smooth_sandstone', 15: 'smooth_quartz' };
 const SIX_WAYS = 'down up north south west east';
 const WALL_WAYS = 'north north north south west east';
 const COMPASS = 'south west north east';
@@ -85,12 +86,15 @@ const BY_ID: Record<number, Decode> = {
   31: oneOf('dead_bush short_grass fern'),
   35: oneOf(DYES, '_wool'),
   38: oneOf('poppy blue_orchid allium azure_bluet red_tulip orange_tulip white_tulip pink_tulip oxeye_daisy'),
-  43: slab(SLABS, true),
+  43: (data) => (data in SEAMLESS ? [SEAMLESS[data]] : slab(SLABS, true)(data)),
   44: slab(SLABS, false),
   50: torch(''),
   75: torch('redstone_', { lit: false }),
   76: torch('redstone_', { lit: true }),
   95: oneOf(DYES, '_stained_glass'),
+  97: (data) => [
+    `infested_${pick('stone cobblestone stone_bricks mossy_stone_bricks cracked_stone_bricks chiseled_stone_bricks', data)}`,
+  ],
   98: oneOf('stone mossy_stone cracked_stone chiseled_stone', '_bricks'),
   99: mushroom('brown_mushroom_block'),
   100: mushroom('red_mushroom_block'),
@@ -99,6 +103,7 @@ const BY_ID: Record<number, Decode> = {
   126: slab(WOODS, false),
   139: oneOf('cobblestone mossy_cobblestone', '_wall'),
   144: (data) => ((data & 7) > 1 ? ['skeleton_wall_skull', { facing: pick(WALL_WAYS, data & 7) }] : ['skeleton_skull']),
+  145: (data) => [pick('anvil chipped_anvil damaged_anvil', data >> 2), { facing: pick(COMPASS, data & 3) }],
   155: oneOf('quartz_block chiseled_quartz_block quartz_pillar quartz_pillar quartz_pillar'),
   159: oneOf(DYES, '_terracotta'),
   160: oneOf(DYES, '_stained_glass_pane'),
@@ -111,7 +116,7 @@ const BY_ID: Record<number, Decode> = {
       ? ['double_plant']
       : [pick('sunflower lilac tall_grass large_fern rose_bush peony', data), { half: 'lower' }],
   179: oneOf('red_sandstone chiseled_red_sandstone cut_red_sandstone'),
-  181: slab('red_sandstone', true),
+  181: (data) => (data & 8 ? ['smooth_red_sandstone'] : slab('red_sandstone', true)(data)),
   182: slab('red_sandstone', false),
   204: slab('purpur', true),
   205: slab('purpur', false),
@@ -150,7 +155,7 @@ const BY_NAME: [RegExp, (data: number) => ReturnType<Decode>[1]][] = [
   [/^(piston_head|dispenser|dropper|observer|hopper|end_rod)$/, (data) => ({ facing: pick(SIX_WAYS, data & 7) })],
   [/_wall_(sign|banner)$|chest$|^(ladder|furnace)$/, (data) => ({ facing: pick(WALL_WAYS, data & 7) })],
   [
-    /^(repeater|comparator|anvil|tripwire_hook|carved_pumpkin|jack_o_lantern)$|glazed/,
+    /^(repeater|comparator|tripwire_hook|carved_pumpkin|jack_o_lantern)$|glazed/,
     (data) => ({ facing: pick(COMPASS, data & 3) }),
   ],
   [/_(sign|banner)$/, (rotation) => ({ rotation })],
