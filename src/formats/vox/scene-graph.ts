@@ -60,7 +60,10 @@ function keysAround<Key>(keys: Key[], timeOf: (key: Key) => number, frame: numbe
 
 const frameOf = ({ _f }: Attributes): number => Number(_f) | 0;
 
-/** What a node holds at one frame. Shared nodes are resolved once, so their instances are counted before they exist. */
+/**
+ * What a node holds at one frame. Shared nodes are resolved once, so instances are counted before they exist, and
+ * chains are folded into one branch, so that listing the instances takes time in proportion to their count.
+ */
 interface Branch {
   readonly instanceCount: number;
   readonly model?: Model;
@@ -86,6 +89,7 @@ function resolveGraph({ nodes, models, hiddenLayers }: VoxFile, frame: number): 
     const loops = node.attributes._loop === '1';
     if (node.kind === 'group') {
       const children = node.children.map((child) => resolve(child, depth + 1)).filter((child) => child.instanceCount);
+      if (children.length === 1) return children[0];
       return { instanceCount: children.reduce((sum, child) => sum + child.instanceCount, 0), children };
     }
     if (node.kind === 'shape') {
@@ -96,12 +100,9 @@ function resolveGraph({ nodes, models, hiddenLayers }: VoxFile, frame: number): 
     const [before, after, fraction] = keysAround(node.frames, frameOf, frame, loops);
     const [from, to] = [poseOf(before), poseOf(after)];
     const travel = perAxis((axis) => Math.round((to.offset[axis] - from.offset[axis]) * fraction));
+    const pose = { ...from, offset: add(from.offset, travel) };
     const child = resolve(node.child, depth + 1);
-    return {
-      instanceCount: child.instanceCount,
-      pose: { ...from, offset: add(from.offset, travel) },
-      children: [child],
-    };
+    return { ...child, pose: child.pose ? compose(pose, child.pose) : pose };
   }
 
   return resolve(0, 0);
@@ -122,11 +123,13 @@ export function instancesOf(file: VoxFile, frame: number): Instance[] {
     );
   }
   const instances: Instance[] = [];
-  const visit = ({ model, pose, children = [] }: Branch, worldFromParent: Pose): void => {
+  // The stack takes the last child first, which is the order for files in which the earlier instance wins.
+  const stack: [Branch, Pose][] = [[root, WORLD_FROM_FILE]];
+  for (let next = stack.pop(); next; next = stack.pop()) {
+    const [{ model, pose, children = [] }, worldFromParent] = next;
     const worldFromModel = pose ? compose(worldFromParent, pose) : worldFromParent;
     if (model) instances.push({ model, worldFromModel });
-    for (const child of children) visit(child, worldFromModel);
-  };
-  visit(root, WORLD_FROM_FILE);
-  return file.version >= EARLIER_WINS_FROM_VERSION ? instances.reverse() : instances;
+    for (const child of children) stack.push([child, worldFromModel]);
+  }
+  return file.version >= EARLIER_WINS_FROM_VERSION ? instances : instances.reverse();
 }

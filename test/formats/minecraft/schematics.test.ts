@@ -104,6 +104,24 @@ test('a structure has one palette or several', async () => {
   }
 });
 
+test('a structure from before 1.13 gets the names of today', async () => {
+  const upgrades = {
+    grass: 'grass_block',
+    'log2[axis=x,variant=acacia]': 'acacia_log[axis=x]',
+    'stained_hardened_clay[color=silver]': 'light_gray_terracotta',
+    'stone[variant=smooth_granite]': 'polished_granite',
+    'wooden_slab[half=top,variant=birch]': 'birch_slab[type=top]',
+    'torch[facing=east]': 'wall_torch[facing=east]',
+  };
+  const tags = { DataVersion: int(1343), palette: paletteTag(Object.keys(upgrades)) };
+  const file = structureFile(
+    [6, 1, 1],
+    tags,
+    [0, 1, 2, 3, 4, 5].map((x) => [x, 0, 0, x]),
+  );
+  expect(Object.values(await blocks(file, 'a.nbt'))).toEqual(Object.values(upgrades));
+});
+
 describe('bad files', () => {
   test('truncation at any byte is an error, inside the compression or outside', async () => {
     const file = spongeFile(3, [2, 1, 1], { stone: 0 }, [0, 0]);

@@ -113,6 +113,19 @@ describe('the scene graph', () => {
     }
   });
 
+  test('a ladder of shared groups, deeper than any one path that is checked, loads', async () => {
+    const rungs = Array.from({ length: 20_000 }, (_, rung) => transform(10 + rung, rung === 0 ? 1 : 9 + rung));
+    const graph = [
+      group(
+        0,
+        [...rungs.keys()].filter((rung) => rung % 100 === 0).map((rung) => 10 + rung),
+      ),
+      shape(1, [0]),
+      ...rungs,
+    ];
+    expect(await cells([dot(1), graph])).toEqual({ '0,0,-1': 1 });
+  });
+
   test('a shared model is placed each time', async () => {
     expect(await cells([dot(1), placing([0, at('5 0 0')], [0, at('0 0 -40')])])).toEqual({
       '5,0,-1': 1,

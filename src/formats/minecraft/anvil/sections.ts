@@ -2,13 +2,14 @@
 import { IsolithError } from '../../../base/errors.ts';
 import type { StateTable } from '../block-state.ts';
 import { LegacyNumbers, nibbleAt } from '../legacy/states.ts';
-import { PackedIndices } from '../nbt/packed-indices.ts';
+import { bitsFor, PackedIndices, type Packing, packedBytes } from '../nbt/packed-indices.ts';
 import { type Compound, expectTag, ifPresent, required } from '../nbt/tags.ts';
 
 /** A section has the size and the order of one of our chunks. */
 export const SECTION_CELLS = 4096;
 
 const LEAST_BITS = 4;
+const MOST_BITS = 16;
 /** A section's height is stored in a signed byte. */
 const MAX_SECTIONS = 256;
 /** The last two are Minecraft 1.13's. */
@@ -21,6 +22,19 @@ function isFinished(level: Compound): boolean {
   if (status === undefined || FINISHED.test(status)) return true;
   const upgrade = ifPresent(level, 'below_zero_retrogen', 'compound');
   return upgrade !== undefined && FINISHED_BEFORE_UPGRADE.test(required(upgrade, 'target_status', 'string'));
+}
+
+/**
+ * Longs are padded from Minecraft 1.16 on. Wherever that matters it changes the array's length, so the length decides.
+ * It also shows when an editor has used more bits than the palette needs.
+ */
+function packingOf(longs: DataView, palette: Uint16Array): Packing {
+  for (let bits = bitsFor(palette, LEAST_BITS); bits <= MOST_BITS; bits++) {
+    for (const isPadded of [true, false]) {
+      if (packedBytes({ bits, isPadded }, SECTION_CELLS) === longs.byteLength) return { bits, isPadded };
+    }
+  }
+  throw new IsolithError(`A section's ${longs.byteLength} bytes do not fit its palette of ${palette.length}.`);
 }
 
 /** A section's state numbers: one for all of its cells, or a way to unpack them. */
@@ -56,7 +70,7 @@ export class SectionReader {
     const palette = this.#table.numbersOf(tags);
     if (palette.length === 1) return palette[0];
     const longs = states ? required(states, 'data', 'longs') : required(section, 'BlockStates', 'longs');
-    return (cells) => new PackedIndices(longs, SECTION_CELLS, palette, LEAST_BITS).read(cells);
+    return (cells) => new PackedIndices(longs, packingOf(longs, palette), SECTION_CELLS, palette).read(cells);
   }
 
   /** Before 1.13. */

@@ -3,10 +3,20 @@ import { IsolithError } from '../../../base/errors.ts';
 export const badIndex = (index: number): IsolithError =>
   new IsolithError(`The blocks are damaged: entry ${index} is not in the palette.`);
 
-/**
- * Palette indices packed into longs, from each long's low bits up. They run on from one long into the next in
- * litematics and before Minecraft 1.16; later, each long is padded. Where the two differ, so does the array's length.
- */
+/** How indices lie in longs, from each long's low bits up. */
+export interface Packing {
+  readonly bits: number;
+  /** Whether the bits that are left in a long stay unused. If not, an index runs on into the next long. */
+  readonly isPadded: boolean;
+}
+
+export const bitsFor = (palette: Uint16Array, least: number): number =>
+  Math.max(least, 32 - Math.clz32(Math.max(palette.length - 1, 0)));
+
+export const packedBytes = ({ bits, isPadded }: Packing, count: number): number =>
+  8 * Math.ceil(isPadded ? count / Math.floor(64 / bits) : (count * bits) / 64);
+
+/** Reads palette indices that are packed into big-endian longs. */
 export class PackedIndices {
   readonly #longs: DataView;
   readonly #palette: Uint16Array;
@@ -16,18 +26,15 @@ export class PackedIndices {
   #byte = 0;
   #bit = 0;
 
-  constructor(longs: DataView, count: number, palette: Uint16Array, leastBits: number) {
-    const bits = Math.max(leastBits, 32 - Math.clz32(Math.max(palette.length - 1, 0)));
-    const perPaddedLong = Math.floor(64 / bits);
-    const length = longs.byteLength / 8;
-    const isSpanning = length === Math.ceil((count * bits) / 64);
-    if (!isSpanning && length !== Math.ceil(count / perPaddedLong)) {
-      throw new IsolithError(`The blocks are damaged: ${length} longs do not hold ${count} indices of ${bits} bits.`);
+  constructor(longs: DataView, packing: Packing, count: number, palette: Uint16Array) {
+    const { bits, isPadded } = packing;
+    if (longs.byteLength < packedBytes(packing, count)) {
+      throw new IsolithError(`The blocks are damaged: ${longs.byteLength} bytes do not hold ${count} indices.`);
     }
     this.#longs = longs;
     this.#palette = palette;
     this.#bits = bits;
-    this.#usedBits = isSpanning ? 64 : perPaddedLong * bits;
+    this.#usedBits = isPadded ? 64 - (64 % bits) : 64;
   }
 
   /** Fills `out` with the palette's entries for the next indices. */

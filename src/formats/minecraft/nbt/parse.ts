@@ -16,7 +16,8 @@ const UNUSED_TAGS = new Set(
    PendingBlockTicks PendingFluidTicks`.split(/\s+/),
 );
 
-const decoder = new TextDecoder();
+/** Block names are ASCII. Other names need only stay distinct, which Java's dialect of UTF-8 would not as UTF-8. */
+const decoder = new TextDecoder('latin1');
 /** Names recur thousands of times, and finding one here costs far less than decoding it. */
 const recentStrings = new Array<string>(4096).fill('');
 

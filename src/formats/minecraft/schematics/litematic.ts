@@ -1,7 +1,7 @@
 import { perAxis, type Vec3 } from '../../../math/vector.ts';
 import { type ChunkCanvas, checkChunkCount, chunksAround } from '../../cells/chunk-canvas.ts';
 import type { StateTable } from '../block-state.ts';
-import { PackedIndices } from '../nbt/packed-indices.ts';
+import { bitsFor, PackedIndices } from '../nbt/packed-indices.ts';
 import { type Compound, required } from '../nbt/tags.ts';
 import { volumeOf } from './box.ts';
 
@@ -24,7 +24,8 @@ export function paintLitematic(root: Compound, canvas: ChunkCanvas, table: State
     const size = perAxis((axis) => Math.abs(reach[axis]));
     if (volumeOf(size) === 0) continue;
     const palette = table.numbersOf(required(region, 'BlockStatePalette', 'list'));
-    const indices = new PackedIndices(required(region, 'BlockStates', 'longs'), volumeOf(size), palette, LEAST_BITS);
+    const packing = { bits: bitsFor(palette, LEAST_BITS), isPadded: false };
+    const indices = new PackedIndices(required(region, 'BlockStates', 'longs'), packing, volumeOf(size), palette);
     chunkCount += chunksAround(size);
     checkChunkCount(chunkCount);
     canvas.paintRows(corner, size, (row) => indices.read(row));

@@ -1,9 +1,10 @@
 import { IsolithError } from '../../../base/errors.ts';
 import { perAxis, type Vec3 } from '../../../math/vector.ts';
 import type { ChunkCanvas } from '../../cells/chunk-canvas.ts';
-import type { StateTable } from '../block-state.ts';
+import { type StateTable, stateOfTag } from '../block-state.ts';
+import { RENAMING_VERSION, upgradeOldName } from '../legacy/old-names.ts';
 import { badIndex } from '../nbt/packed-indices.ts';
-import { type Compound, expectTag, required } from '../nbt/tags.ts';
+import { type Compound, expectTag, ifPresent, required } from '../nbt/tags.ts';
 
 function vectorAt(parent: Compound, name: string): Vec3 {
   const tag = parent[name];
@@ -14,7 +15,9 @@ function vectorAt(parent: Compound, name: string): Vec3 {
 /** Paints what a structure block saves. Of several palettes, which the game picks from at random, it takes the first. */
 export function paintStructure(root: Compound, canvas: ChunkCanvas, table: StateTable): void {
   const size = vectorAt(root, 'size');
-  const palette = table.numbersOf(expectTag(root.palette ?? required(root, 'palettes', 'list')[0], 'list', 'palette'));
+  const tags = expectTag(root.palette ?? required(root, 'palettes', 'list')[0], 'list', 'palette');
+  const isOld = (ifPresent(root, 'DataVersion', 'number') ?? RENAMING_VERSION) < RENAMING_VERSION;
+  const palette = table.numbersOf(isOld ? tags.map((tag) => upgradeOldName(stateOfTag(tag))) : tags);
   for (const tag of required(root, 'blocks', 'list')) {
     const block = expectTag(tag, 'compound', 'blocks');
     const index = required(block, 'state', 'number');
