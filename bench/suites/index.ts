@@ -1,4 +1,6 @@
 import type { Suite } from '../suite.ts';
 
 /** Every suite, loaded on demand so that one runs without the others' peers. */
-export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {};
+export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
+  sdf: () => import("./sdf.ts"),
+};

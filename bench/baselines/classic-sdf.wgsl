@@ -1,0 +1,27 @@
+// Classic sphere tracing: every shape at every step, and central differences for the normal.
+
+const CLASSIC_STEPS: u32 = 255;
+const CLASSIC_TOLERANCE: f32 = 2e-4;
+
+@compute @workgroup_size(8, 8)
+fn classic(@builtin(global_invocation_id) id: vec3u) {
+  if (any(id.xy >= view.size)) {
+    return;
+  }
+  let ray = viewRay(id.xy);
+  // Like the engine, it starts and ends at the scene's box.
+  let span = spanInBox(ray.origin, inverseDirection(ray.direction), sdfGrid.low, sdfGrid.low + gridExtent() / sdfGrid.density);
+  var t = max(span.x, 0.0);
+  var hit = false;
+  for (var turn = 0u; turn < CLASSIC_STEPS && t < span.y && !hit; turn++) {
+    let value = tapeDistance(sdfGrid.whole, ray.origin + t * ray.direction);
+    hit = value < CLASSIC_TOLERANCE;
+    t += value;
+  }
+  var gradient = vec3f(0.0);
+  for (var side = 0u; hit && side < 6u; side++) {
+    let away = select(vec3f(0.0), vec3f(f32(side & 1u) * 2.0 - 1.0), vec3u(side / 2u) == vec3u(0u, 1u, 2u));
+    gradient += away * tapeDistance(sdfGrid.whole, ray.origin + t * ray.direction + CLASSIC_TOLERANCE * away);
+  }
+  storePixel(id.xy, select(FAR, t, hit), vec3f(max(dot(gradient, view.sun), 0.0) / max(length(gradient), 1e-20)));
+}

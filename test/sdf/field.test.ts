@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { SdfField } from '../../src/sdf/field/field.ts';
+import { KIND, kindOf, Step } from '../../src/sdf/field/step.ts';
+import { fieldBounds } from '../../src/sdf/measure.ts';
+import { seededRandom } from '../support/random.ts';
+import { randomObjects, referenceField } from './reference.ts';
+
+function flattened(source) {
+  const field = new SdfField();
+  field.update(source);
+  return field;
+}
+
+/** All that a step means, without the addresses that depend on a field's history. */
+function describeSteps(field) {
+  const { list } = field;
+  return Array.from({ length: list.count }, (_, step) => {
+    const word = list.tapeWords[step];
+    const record = step * Step.wordCount;
+    if (kindOf(word) === KIND.CLOSE) return [word, list.floats[record + Step.offsets.blend], list.floats[record + Step.offsets.margin]];
+    if (kindOf(word) > KIND.WARPED) return [word];
+    const numbers = list.floats.subarray(record, record + Step.offsets.material);
+    return [word, ...numbers, ...list.boxes.subarray(6 * step, 6 * step + 6), field.materialAt(step), list.pathOf(step)];
+  });
+}
+
+function edited(nodes, random) {
+  const index = Math.floor(random(0, nodes.length));
+  const node = nodes[index];
+  if (node?.children && random() < 0.6) return nodes.with(index, { ...node, children: edited(node.children, random) });
+  const changes = [
+    { position: [random(), 0, 0] },
+    { rotation: [random(0, 90), 0, 0] },
+    { blend: random(0, 0.5) },
+    { color: [random(), 0, 0] },
+    { hidden: !node?.hidden },
+    { op: 'intersect' },
+    { modifiers: [{ type: 'radial', count: 3, radius: random() }, { type: 'shell' }] },
+    { modifiers: undefined },
+  ];
+  const choice = Math.floor(random(0, changes.length + 3));
+  if (!node || choice === changes.length) return nodes.toSpliced(index, 0, { type: 'voxels' }, { type: 'sphere' });
+  if (choice === changes.length + 1) return nodes.toSpliced(index, 1);
+  if (choice > changes.length) return nodes.toSpliced(index, 0, nodes.at(-1));
+  return nodes.with(index, { ...node, ...changes[choice] });
+}
+
+test('after any edit, the steps are those of a fresh field', () => {
+  for (let seed = 1; seed <= 6; seed++) {
+    const random = seededRandom(seed);
+    let objects = randomObjects(seed, 12, { rare: true });
+    const field = flattened({ objects });
+    for (let edit = 0; edit < 40; edit++) {
+      objects = edited(objects, random);
+      field.update({ objects });
+      const fresh = flattened({ objects });
+      expect(describeSteps(field)).toEqual(describeSteps(fresh));
+      expect(field.foreignNodes()).toEqual(fresh.foreignNodes());
+    }
+  }
+});
+
+test('changing one radius rewrites one step', () => {
+  const children = Array.from({ length: 2000 }, (_, x) => ({ type: 'sphere', position: [x, 0, 0], blend: 0.1 }));
+  const field = flattened({ objects: [{ type: 'group', children }] });
+  field.list.takeChanges();
+  field.update({ objects: [{ type: 'group', children: children.with(700, { ...children[700], radius: 0.7 }) }] });
+  const { restructured, first, end, region } = field.list.takeChanges();
+  expect([restructured, end - first, field.list.pathOf(first)]).toEqual([false, 1, [0, 700]]);
+  expect(region[3] - region[0]).toBeCloseTo(2);
+});
+
+test('endless recolouring leaves the data table flat', () => {
+  const field = new SdfField();
+  for (let edit = 0; edit < 20_000; edit++) field.update({ objects: [{ type: 'sphere', color: [edit / 20_000, 0, 0] }] });
+  expect(field.data.usedWords).toBeLessThan(70_000);
+});
+
+test('bounds hold every solid point', () => {
+  for (let seed = 1; seed <= 20; seed++) {
+    const random = seededRandom(seed);
+    const objects = randomObjects(seed, 1 + (seed % 5), { rare: true });
+    const { min, max } = fieldBounds({ objects });
+    const field = referenceField(objects);
+    for (let sample = 0; sample < 200; sample++) {
+      const point = min.map((low, axis) => random(low, max[axis]));
+      const axis = sample % 3;
+      if (!Number.isFinite(point[0])) break;
+      expect(field(point.with(axis, sample % 2 ? min[axis] : max[axis])).distance).toBeGreaterThan(-1e-9);
+    }
+  }
+});
+
+test('input past the limits is refused, and the field recovers', () => {
+  const field = new SdfField();
+  const nested = Array.from({ length: 40 }).reduce((child) => ({ type: 'group', children: [child] }), { type: 'sphere' });
+  expect(() => field.update({ objects: [nested] })).toThrow('nest more than 32');
+  expect(() => field.update({ objects: [{ type: 'sphere', modifiers: [{ type: 'grid', count: [999, 999, 999] }] }] })).toThrow('2,000,000');
+  expect(() => field.update({ objects: [{ type: 'plane', modifiers: [{ type: 'twist' }] }] })).toThrow('needs a bounded shape');
+  field.update({ objects: [{ type: 'box' }] });
+  expect(describeSteps(field)).toEqual(describeSteps(flattened({ objects: [{ type: 'box' }] })));
+});
