@@ -197,7 +197,7 @@ export class Flattener {
     contents({ ...position, parent, depth: position.depth + 1, stack });
     if (starts) return;
     const close = this.#cursor++;
-    writer.marker(close, KIND.CLOSE, join, scope.margin);
+    writer.close(close, join, scope.margin);
     this.#own(close, undefined, parent, -1);
   }
 

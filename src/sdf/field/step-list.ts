@@ -49,12 +49,16 @@ export class StepList {
     return changes;
   }
 
+  setWord(step: number, word: number): void {
+    if (step >= this.tapeWords.length) this.#grow(step);
+    if (step >= this.count || this.tapeWords[step] !== word) this.changes.restructured = true;
+    this.tapeWords[step] = word;
+  }
+
   /** Starts to rewrite a step, and returns the offset of its record. */
   write(step: number, word: number): number {
-    if (step >= this.tapeWords.length) this.#grow(step);
     const { changes } = this;
-    if (step >= this.count || this.tapeWords[step] !== word) changes.restructured = true;
-    this.tapeWords[step] = word;
+    this.setWord(step, word);
     changes.first = Math.min(changes.first, step);
     changes.end = Math.max(changes.end, step + 1);
     return step * Step.wordCount;

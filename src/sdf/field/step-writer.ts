@@ -67,10 +67,13 @@ export class StepWriter {
     readonly data: DataTable,
   ) {}
 
-  /** A step without a place in space: OPEN, CLOSE or NONE. */
-  marker(step: number, kind: number, join?: Join, margin = 0): void {
-    const record = this.list.write(step, wordFor(step, kind, join?.code));
-    if (join) this.#join(record, join, margin);
+  /** A step with no record: OPEN or NONE. */
+  marker(step: number, kind: number, join?: Join): void {
+    this.list.setWord(step, wordFor(step, kind, join?.code));
+  }
+
+  close(step: number, join: Join, margin: number): void {
+    this.#join(this.list.write(step, wordFor(step, KIND.CLOSE, join.code)), join, margin);
   }
 
   /** A shape at `position` in the frame of `scope`. Returns its box in the frame, without the position. */
