@@ -1,10 +1,13 @@
 import * as z from 'zod/mini';
-import { origins } from '../scene/assets.ts';
+import { mapAssetHolders, origins } from '../scene/assets.ts';
 import type { SceneDocument } from '../scene/document.ts';
+import type { NodeHandle } from '../scene/edit/handle.ts';
 import { giveWorld } from '../scene/editable-scene.ts';
+import { withAssetsOf } from '../scene/parse/stand-ins.ts';
 import { type ReadOptions, readOptionFields, readOptionsOf } from '../scene/read-options.ts';
 import { Scene } from '../scene/scene.ts';
 import { checkValue } from '../scene/schema/check-value.ts';
+import { worldsOf } from '../scene/walk.ts';
 import { attachAssets, soleWorldOf } from './assets/attach.ts';
 import { type AssetSource, originOf } from './assets/source.ts';
 import type { Files, Format, Task } from './format.ts';
@@ -42,15 +45,28 @@ export async function readScene(
   }
 }
 
-/** Reads the files that a scene names and has not loaded yet. */
-export async function completeScene(scene: Scene, source: AssetSource): Promise<void> {
-  // The scene may be edited while files are read. What was read for the older document is then read again.
-  for (;;) {
-    const [{ document }, before] = [scene, new Set(scene.worlds)];
-    const complete = await attachAssets(document, source);
-    if (complete === document) return;
-    if (scene.document !== document) continue;
-    scene.reset(complete);
-    for (const world of scene.worlds) if (!before.has(world)) giveWorld(world, scene);
+function* handlesIn(handles: readonly NodeHandle[]): Generator<NodeHandle> {
+  for (const handle of handles) {
+    if (handle.node.type === 'group') yield* handlesIn(handle.children);
+    else yield handle;
   }
+}
+
+/** Reads the files that a scene names and has not loaded yet. The scene may be edited meanwhile. */
+export async function completeScene(scene: Scene, source: AssetSource): Promise<void> {
+  const [{ document }, given] = [scene, new Set(scene.worlds)];
+  const complete = await attachAssets(document, source);
+  if (complete === document) return;
+  const filled = withAssetsOf(complete);
+  const attach = (): void => {
+    for (const handle of handlesIn(scene.objects)) {
+      const node = filled(handle.node);
+      if (node !== handle.node) scene.replace(handle, node);
+    }
+    const { definitions, environment } = mapAssetHolders(scene.document, filled);
+    if (definitions !== scene.document.definitions || environment !== scene.document.environment)
+      scene.set({ definitions, environment });
+  };
+  scene.transact(attach, { label: 'Load' });
+  for (const world of worldsOf(complete)) if (!given.has(world)) giveWorld(world, scene);
 }

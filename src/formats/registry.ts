@@ -15,12 +15,13 @@ export const extensionsWith = (ability: 'reader' | 'writer'): string[] => [
 ];
 
 function formatOfFile(bytes: Uint8Array, path: string): Format {
+  // Minecraft leaves empty files for regions with no chunks.
+  if (bytes.length === 0 && extensionOf(path) !== '.mca') throw new IsolithError('the file is empty.');
   const readable = FORMATS.filter((format) => format.reader);
   const recognised = readable.filter((format) => format.recognise?.(bytes));
   const hasExtension = (format: Format): boolean => format.extensions.includes(extensionOf(path));
   const format = recognised.find(hasExtension) ?? recognised[0] ?? readable.find(hasExtension);
   if (format) return format;
-  if (bytes.length === 0) throw new IsolithError('the file is empty.');
   throw new IsolithError(
     `this is not a kind of file that Isolith reads. It reads ${extensionsWith('reader').join(', ')}.`,
   );

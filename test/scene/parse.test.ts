@@ -90,7 +90,7 @@ test.each([
   ['{ "lights": [{ "type": "point" }] }', 'lights[0]: "position" is missing'],
   ['{ "lights": { "type": "sun" } }', 'lights: expected a list'],
   ['{ "materials": { "a": { "colour": "#fff" } } }', 'materials.a.colour: unknown key. Did you mean "color"?'],
-  ['{ "environment": { "type": "map", "src": "a.hdr", "picture": {} } }', 'picture: unknown key'],
+  ['{ "environment": { "type": "image", "src": "a.hdr", "picture": {} } }', 'picture: unknown key'],
   [objects({ type: 'shpere' }), 'Did you mean "sphere"?'],
   [objects({ radius: 1 }), '"type" is missing'],
   [objects(null), 'objects[0]: expected a node'],

@@ -15,7 +15,7 @@ interface DecodedAsset {
 
 /** By the `type` of the node or environment. */
 const DECODED_ASSETS: Readonly<Record<string, DecodedAsset>> = {
-  map: {
+  image: {
     attachment: 'picture',
     decode: async ({ bytes, name }) => (await import('../../image/decode.ts')).decodeRadiance(bytes, name),
   },

@@ -1,6 +1,7 @@
+import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, assetOf, mapAssetHolders } from '../../scene/assets.ts';
 import { stringifyDocument } from '../../scene/parse/stringify.ts';
-import { editsOf } from '../../scene/terrain.ts';
+import { editsOf, isEndless } from '../../scene/terrain.ts';
 import { contentsOf, withWorldIn } from '../assets/detach.ts';
 import type { WriteRequest, Written } from '../format.ts';
 import { joinPath } from '../paths.ts';
@@ -15,6 +16,9 @@ export async function write({ document, signal }: WriteRequest): Promise<Written
   function store(holder: AssetHolder): string | undefined {
     signal?.throwIfAborted();
     const number = stored.size + 1;
+    if (holder.type === 'voxels' && isEndless(holder.world)) {
+      throw new IsolithError('a file cannot hold endless land from your own generator. Keep its `saveEdits()`.');
+    }
     if (holder.world) {
       const bytes = holder.type === 'terrain' ? editsOf(holder.world) : encodeWorld(holder.world);
       if (bytes) entries.set(`${holder.type}/${number}`, bytes);

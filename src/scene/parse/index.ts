@@ -2,7 +2,7 @@ import { IsolithError } from '../../base/errors.ts';
 import { isUnsaved, mapAssetHolders } from '../assets.ts';
 import { Scene } from '../scene.ts';
 import { parseDocument } from './parse.ts';
-import { reuseAssets, withStandIn } from './stand-ins.ts';
+import { withAssetsOf, withStandIn } from './stand-ins.ts';
 import { stringifyDocument } from './stringify.ts';
 
 export interface ParseOptions {
@@ -18,7 +18,7 @@ export interface ParseOptions {
  */
 export function parseScene(text: string, { file, assetsFrom }: ParseOptions = {}): Scene {
   const document = parseDocument(text, file);
-  return new Scene(assetsFrom ? reuseAssets(document, assetsFrom.document) : document);
+  return new Scene(assetsFrom ? mapAssetHolders(document, withAssetsOf(assetsFrom.document)) : document);
 }
 
 /**

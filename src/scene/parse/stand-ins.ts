@@ -1,5 +1,5 @@
 // A text pane shows a scene whose voxels are in memory, and the edited text must find them again.
-import { type AssetHolder, assetHoldersOf, assetOf, mapAssetHolders } from '../assets.ts';
+import { type AssetHolder, assetHoldersOf, assetOf } from '../assets.ts';
 import type { SceneDocument } from '../document.ts';
 import { sourceKey } from '../read-options.ts';
 import { ATTACHMENTS } from '../schema/node-types.ts';
@@ -15,17 +15,17 @@ export function withStandIn(holder: AssetHolder): AssetHolder {
   return { ...holder, src: `memory:${numbers.get(asset)}` };
 }
 
-/** Attaches the assets of `donor` to the nodes of `document` that name the same source. */
-export function reuseAssets(document: SceneDocument, donor: SceneDocument): SceneDocument {
+/** A function that gives a holder without an asset the one that `donor` has from the same source. */
+export function withAssetsOf(donor: SceneDocument): <Holder extends AssetHolder>(holder: Holder) => Holder {
   const keyOf = (holder: AssetHolder): string => holder.type + sourceKey(withStandIn(holder));
   const offers = new Map(
     assetHoldersOf(donor)
       .filter(assetOf)
       .map((holder) => [keyOf(holder), holder]),
   );
-  return mapAssetHolders(document, (holder) => {
-    const offer = offers.get(keyOf(holder));
+  return (holder) => {
+    const offer = holder.src === undefined || assetOf(holder) ? undefined : offers.get(keyOf(holder));
     if (!offer) return holder;
     return { ...holder, src: offer.src, ...Object.fromEntries(ATTACHMENTS.map((key) => [key, Object(offer)[key]])) };
-  });
+  };
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.ts';
 import { materialSchema } from '../../material/material.ts';
 import { checkTracks } from '../animation/check-tracks.ts';
 import type { Animated } from '../animation/tracks.ts';
@@ -91,6 +92,9 @@ export function checkDocument(input: unknown): SceneDocument {
     const isNewer = typeof version === 'number' && version > 1;
     const reason = isNewer ? `version ${version} needs a newer Isolith.` : `expected 1, not ${show(version)}.`;
     throw new SceneError(reason, ['version']);
+  }
+  if (Array.isArray(input.lights) && input.lights.length > LIMITS.lights) {
+    throw new SceneError(`there are more than the limit of ${LIMITS.lights}.`, ['lights']);
   }
   const given = Object.entries(input).filter(([, value]) => value !== undefined);
   for (const [key] of given) if (!DOCUMENT_KEYS.includes(key)) throw unknownKey(key, DOCUMENT_KEYS.slice(1));

@@ -42,7 +42,7 @@ export const fieldsOf = ({ fields }: NodeType): Fields => ({ ...nodeFields, ...f
  */
 const attachmentTests = {
   world: (type, value) => (type === 'voxels' || type === 'terrain') && value instanceof VoxelWorld,
-  picture: (type, value) => type === 'map' && Object(value).data instanceof Float32Array,
+  picture: (type, value) => type === 'image' && Object(value).data instanceof Float32Array,
 } satisfies Record<string, (type: unknown, value: unknown) => boolean>;
 
 export type Attachment = keyof typeof attachmentTests;
