@@ -38,6 +38,12 @@ test.each([
   [shape('var big: array<f32, 100000>;\nreturn big[0];'), /2: The arrays take more/],
   [shape('return f30(p.x);', `fn f0(x: f32) -> f32 { return sin(x); }\n${doubling}`), /1: With every call written out/],
   ['\nfn distance(p: vec2f) -> f32 { return 0.0; }', /2: The code must define fn distance\(vec3<f32>\) -> f32/],
+  [shape('var list = array(1.0, 2.0);\nreturn list[2];'), /3: The index 2 is out of range/],
+  [shape('return p.x + 1f / 0;'), /2: This constant is infinite/],
+  [shape('return f32(1 | 2 & i32(p.x));'), /2: .*parentheses/],
+  [shape('let q: vec3<f32< = p;\nreturn q.x;'), /2: /],
+  [shape(`return ${'('.repeat(5000)}1${')'.repeat(5000)};`), /2: .*(deep|nest)/],
+  [shape(`return p.x${' + 1'.repeat(10000)};`), /2: This is nested too deeply/],
   ['', /1: The code must define/],
 ])('refuses snippet %# and names its line', (text, message) => {
   expect(refusal(text)).toMatch(message);

@@ -1,3 +1,4 @@
+import { IsolithError } from '../../base/errors.ts';
 import type { Kernel } from '../device.ts';
 import { type BufferDeclaration, type Constants, link, type Program } from '../program.ts';
 import { COMPUTE_STAGE } from './flags.ts';
@@ -32,7 +33,7 @@ export class GpuKernelCache {
     device.pushErrorScope('validation');
     const module = device.createShaderModule({ code: withExplicitZeros(code), label: program.name });
     const error = await device.popErrorScope();
-    if (error) throw new Error(`The ${program.name} program is invalid: ${error.message}`);
+    if (error) throw new IsolithError(`The ${program.name} program is invalid: ${error.message}`);
     const layout = device.createBindGroupLayout({
       entries: buffers.map(({ kind }, binding) => ({
         binding,

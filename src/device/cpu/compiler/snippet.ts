@@ -90,8 +90,9 @@ function rewrite(module: WgslModule, elements: AbstractElem[], { entry, exportAs
   }
   const aliases = functions.flatMap((element) => {
     if (!element.returnType) return [];
-    // A loop that only returned can now end, so the function needs a last return.
-    if (element.body.body.at(-1)?.kind !== 'return') insert(element.body.end - 1, `return ${resultOf(element)}();`);
+    // A loop that only returned can now end, so the function needs a last return. The `if` keeps that reachable.
+    insert(element.body.start + 0.5, 'if (true) {');
+    insert(element.body.end - 1, `} return ${resultOf(element)}();`);
     const { start, end } = element.returnType;
     return `alias ${resultOf(element)} = ${retype(module.text, insertions, start, end)};`;
   });

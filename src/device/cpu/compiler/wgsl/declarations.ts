@@ -3,6 +3,7 @@ import {
   boolType,
   type ConstAssertElem,
   type ConstElem,
+  concretize,
   type LetElem,
   type OverrideElem,
   sameType,
@@ -21,7 +22,7 @@ export const declaredName = ({ decl }: TypedDeclElem): string => decl.ident.orig
 
 /** `argument`, as a parameter or a `let` of this type holds it. */
 export function pass(argument: Argument, type: Type): Argument {
-  if (!('target' in argument)) return convert(argument, type);
+  if (!('target' in argument)) return { ...convert(argument, type), isConst: false };
   const { target } = argument;
   const matches = type.kind === 'ptr' && type.space === target.space && sameType(type.elem, target.type);
   return matches
@@ -31,13 +32,16 @@ export function pass(argument: Argument, type: Type): Argument {
 
 export function constMeaning(scope: Scope, { name, init }: ConstElem | OverrideElem): Meaning {
   const value = constantOf(scope, init ?? fail(`${declaredName(name)} needs a value.`));
-  return { kind: 'value', value: name.typeRef ? convert(value, typeOf(scope, name.typeRef)) : value, isConst: true };
+  return {
+    kind: 'value',
+    value: { ...(name.typeRef ? convert(value, typeOf(scope, name.typeRef)) : value), isConst: true },
+  };
 }
 
 export function letMeaning(scope: Scope, { name, init }: LetElem): Meaning {
   const value = argumentOf(scope, init ?? fail(`${declaredName(name)} needs a value.`));
   if (name.typeRef) return { kind: 'value', value: pass(value, typeOf(scope, name.typeRef)) };
-  return { kind: 'value', value: 'target' in value ? value : concrete(value) };
+  return { kind: 'value', value: 'target' in value ? value : pass(value, concretize(value.type)) };
 }
 
 export function variableType(scope: Scope, name: TypedDeclElem, initial: Value | undefined): Type {

@@ -7,19 +7,25 @@ import {
   type Type,
   u32Type,
 } from 'wesl/core';
-import { integer, type Node } from '../ir/node.ts';
+import { integer, isConstant, type Node } from '../ir/node.ts';
 import { element, isPlace, member } from './access.ts';
 import { atomic } from './atomics.ts';
 import { callBuiltin } from './builtins.ts';
+import {
+  checkConstantArguments,
+  checkConstantIndex,
+  checkConstantOperand,
+  checkConstantResult,
+} from './constant-rules.ts';
 import { bitcast, construct, inferredType } from './constructors.ts';
 import { fail, locate } from './errors.ts';
+import { layoutOf } from './layout.ts';
 import { parseLiteral } from './literals.ts';
-import { binary, unary } from './operators.ts';
-import { walk } from './parse.ts';
+import { binary, type Operator, unary } from './operators.ts';
 import { arrayLength, load, type Place } from './place.ts';
 import type { Argument, Pointer, Scope } from './scope.ts';
 import { isTypeName, nameOf, resolveType } from './types.ts';
-import { concrete, convert, isConstantValue, type Value } from './value.ts';
+import { concrete, convert, type Value } from './value.ts';
 
 type Operand = Value | Place | Pointer;
 
@@ -33,11 +39,25 @@ function operand(scope: Scope, expression: ExpressionElem): Operand {
   }
 }
 
+/** Marks a result as a constant if all that it was made from are. */
+function madeFrom<Result extends Value | Place>(result: Result, ...sources: (Value | Place)[]): Result {
+  if (isPlace(result)) return result;
+  const isConst = sources.every((source) => 'isConst' in source && source.isConst);
+  if (isConst) checkConstantResult(result);
+  return { ...result, isConst };
+}
+
+export function operate(scope: Scope, operator: Operator, left: Value, right: Value): Value {
+  if (right.isConst) checkConstantOperand(operator, left, right);
+  const shiftsAtRunTime = (operator === '<<' || operator === '>>') && !right.isConst;
+  return madeFrom(binary(scope.code, operator, shiftsAtRunTime ? concrete(left) : left, right), left, right);
+}
+
 function evaluate(scope: Scope, expression: ExpressionElem): Operand {
   const { code } = scope;
   switch (expression.kind) {
     case 'literal':
-      return parseLiteral(expression.value);
+      return madeFrom(parseLiteral(expression.value));
     case 'parenthesized-expression':
       return operand(scope, expression.expression);
     case 'type':
@@ -48,22 +68,27 @@ function evaluate(scope: Scope, expression: ExpressionElem): Operand {
       if (meaning.kind === 'variable') return meaning.place(code);
       return meaning.kind === 'value' ? meaning.value : fail(`${name} is a ${meaning.kind}, not a value.`);
     }
-    case 'component-member-expression':
-      return member(scope, throughPointer(scope, expression.base), expression.access.name);
-    case 'component-expression':
-      return element(scope, throughPointer(scope, expression.base), valueFrom(scope, expression.access));
+    case 'component-member-expression': {
+      const base = throughPointer(scope, expression.base);
+      return madeFrom(member(scope, base, expression.access.name), base);
+    }
+    case 'component-expression': {
+      const [base, index] = [throughPointer(scope, expression.base), valueFrom(scope, expression.access)];
+      const found = element(scope, base, index);
+      if (index.isConst) checkConstantIndex(index, layoutOf(base.type).childCount);
+      return madeFrom(found, base, index);
+    }
     case 'unary-expression': {
       const operator = expression.operator.value;
       if (operator === '&') return { target: placeOf(scope, expression.expression) };
       if (operator === '*') return targetOf(scope, expression.expression);
-      return unary(code, operator, valueFrom(scope, expression.expression));
+      const value = valueFrom(scope, expression.expression);
+      return madeFrom(unary(code, operator, value), value);
     }
     case 'binary-expression': {
       const operator = expression.operator.value;
       if (operator === '&&' || operator === '||') return shortCircuit(scope, expression);
-      const left = valueFrom(scope, expression.left);
-      const shiftsAtRunTime = (operator === '<<' || operator === '>>') && !isConstExpression(scope, expression.right);
-      return binary(code, operator, shiftsAtRunTime ? concrete(left) : left, valueFrom(scope, expression.right));
+      return operate(scope, operator, valueFrom(scope, expression.left), valueFrom(scope, expression.right));
     }
     case 'call-expression':
       return call(scope, expression);
@@ -96,19 +121,9 @@ export function valueFrom(scope: Scope, expression: ExpressionElem): Value {
   return 'target' in result ? fail('Expected a value, and found a pointer.') : result;
 }
 
-/** Whether WGSL counts this as a constant. Folding also makes constants of some expressions that it does not. */
-function isConstExpression(scope: Scope, expression: ExpressionElem): boolean {
-  let isConst = true;
-  walk(expression, (inner) => {
-    const meaning = inner.kind === 'ref' && scope.find(nameOf(inner));
-    if (meaning && meaning.kind !== 'type' && !('isConst' in meaning)) isConst = false;
-  });
-  return isConst;
-}
-
 export function constantOf(scope: Scope, expression: ExpressionElem): Value {
   const value = valueFrom(scope, expression);
-  return isConstantValue(value) && isConstExpression(scope, expression) ? value : fail('Expected a constant.');
+  return value.isConst ? value : fail('Expected a constant.');
 }
 
 export function integerOf(scope: Scope, expression: ExpressionElem): number {
@@ -118,8 +133,7 @@ export function integerOf(scope: Scope, expression: ExpressionElem): number {
 
 export const typeOf = (scope: Scope, expression: ExpressionElem): Type => resolveType(scope, expression, integerOf);
 
-const truthOf = (scope: Scope, expression: ExpressionElem): Node =>
-  convert(valueFrom(scope, expression), boolType).parts[0];
+const truthOf = (value: Value): Node => convert(value, boolType).parts[0];
 
 /** Branches to `label` if the condition is `when`. Chains of && and || become chains of branches. */
 export function branchOn(scope: Scope, condition: ExpressionElem, when: boolean, label: Node): void {
@@ -134,7 +148,7 @@ export function branchOn(scope: Scope, condition: ExpressionElem, when: boolean,
     branchOn(scope, condition.right, when, label);
     code.end();
   } else {
-    const truth = truthOf(scope, condition);
+    const truth = truthOf(valueFrom(scope, condition));
     code.branch(label, when ? truth : code.op('i32.eqz', truth));
   }
 }
@@ -142,15 +156,16 @@ export function branchOn(scope: Scope, condition: ExpressionElem, when: boolean,
 function shortCircuit(scope: Scope, { operator, left, right }: BinaryExpression): Value {
   const { code } = scope;
   const decisive = Number(operator.value === '||');
-  const first = truthOf(scope, left);
+  const first = valueFrom(scope, left);
+  const truth = truthOf(first);
   const result = code.variable('i32');
   code.set(result, integer(decisive));
   const decided = code.begin('block');
-  code.branch(decided, code.op('i32.eq', first, integer(decisive)));
-  const second = truthOf(scope, right);
-  code.set(result, second);
+  code.branch(decided, decisive ? truth : code.op('i32.eqz', truth));
+  const second = valueFrom(scope, right);
+  code.set(result, truthOf(second));
   code.end();
-  if (first.op === 'const') return { type: boolType, parts: [first.value === decisive ? first : second] };
+  if (isConstant(truth)) return madeFrom(truth.value === decisive ? first : second, first, second);
   return { type: boolType, parts: [code.get(result)] };
 }
 
@@ -163,12 +178,13 @@ export function call(scope: Scope, expression: FunctionCallExpression): Value {
   const templates = callee.kind === 'type' ? callee.templateParams : expression.templateArgs;
   if (name === 'bitcast' && !meaning) {
     if (templates?.length !== 1 || args.length !== 1) return fail('bitcast takes one type and one value.');
-    return bitcast(code, typeOf(scope, templates[0]), values()[0]);
+    const [value] = values();
+    return madeFrom(bitcast(code, typeOf(scope, templates[0]), value), value);
   }
   if (meaning ? meaning.kind === 'type' : isTypeName(name)) {
     const parts = values();
     const inferred = meaning || templates ? undefined : inferredType(name, parts);
-    return construct(code, inferred ?? typeOf(scope, callee), parts);
+    return madeFrom(construct(code, inferred ?? typeOf(scope, callee), parts), ...parts);
   }
   if (templates) fail(`${name} takes no parameters in <>.`);
   if (meaning) {
@@ -181,5 +197,10 @@ export function call(scope: Scope, expression: FunctionCallExpression): Value {
   const passed = values();
   // Code that cannot run is dropped, but calls on constants must still fold there.
   const target = code.reachable ? code : module.storage.builder();
-  return callBuiltin(target, module.library(target), name, passed);
+  const result = callBuiltin(target, module.library(target), name, passed);
+  checkConstantArguments(
+    name,
+    passed.map((arg) => (arg.isConst ? arg : undefined)),
+  );
+  return madeFrom(result, ...passed);
 }

@@ -1,13 +1,13 @@
 import {
   type AbstractElem,
+  type BinaryExpression,
   childElems,
-  type ExpressionElem,
   firstError,
   parseSrcModule,
   WeslParseError,
 } from 'wesl/core';
 import { located, WgslError } from './errors.ts';
-import { hideLessThan, renest } from './precedence.ts';
+import { hideLessThan, renest, strayLessThan } from './precedence.ts';
 
 /** WGSL itself promises 127 levels of braces. A long sum is as deep as it has terms. */
 const MAX_DEPTH = 250;
@@ -24,17 +24,26 @@ export function parse(code: string): AbstractElem[] {
   const { diagnostics, moduleElem } = parseLeniently(code);
   const error = firstError(diagnostics);
   if (error) throw new WgslError(`${error.message.replace(/\.$/, '')}.`, code, error.start);
-  const nested = new Set<ExpressionElem>();
+  const nested = new Set<BinaryExpression>();
   walk(moduleElem, (element, depth) => {
     if (element.kind === 'synthetic') return;
     if (depth > MAX_DEPTH) throw new WgslError(TOO_DEEP, code, element.start);
     if (element.kind === 'binary-expression' && !nested.has(element))
       located(code, element, () => renest(element, code, nested));
+    if (
+      (element.kind === 'decl' ? element.ident.originalName : element.kind === 'name' ? element.name : '').startsWith(
+        '__',
+      )
+    ) {
+      throw new WgslError('A name cannot start with two underscores.', code, element.start);
+    }
     const isConditional = element.kind === 'attribute' && /^@(if|elif|else)$/.test(element.attribute.kind);
     if (isConditional || element.kind === 'import' || element.kind === 'do') {
       throw new WgslError('This is not WGSL.', code, element.start);
     }
   });
+  const stray = strayLessThan(code, nested);
+  if (stray !== undefined) throw new WgslError('This < is out of place.', code, stray);
   return moduleElem.decls;
 }
 

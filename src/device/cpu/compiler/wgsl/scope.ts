@@ -20,7 +20,7 @@ export interface Callable {
 
 /** What a name stands for. */
 export type Meaning =
-  | { readonly kind: 'value'; readonly value: Argument; readonly isConst?: true }
+  | { readonly kind: 'value'; readonly value: Argument }
   | { readonly kind: 'variable'; place(code: Builder): Place }
   | { readonly kind: 'type'; readonly type: Type }
   | { readonly kind: 'function'; readonly callable: Callable };

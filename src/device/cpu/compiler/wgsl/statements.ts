@@ -12,8 +12,8 @@ import {
 import { integer, type Node } from '../ir/node.ts';
 import { checkAssertion, constMeaning, declaredName, letMeaning, varMeaning } from './declarations.ts';
 import { fail, locate } from './errors.ts';
-import { argumentOf, branchOn, call, constantOf, placeOf, valueFrom } from './expressions.ts';
-import { binary, type Operator } from './operators.ts';
+import { argumentOf, branchOn, call, constantOf, operate, placeOf, valueFrom } from './expressions.ts';
+import type { Operator } from './operators.ts';
 import { load, store } from './place.ts';
 import type { Scope } from './scope.ts';
 import { commonTypeOf, convert, literal, type Value } from './value.ts';
@@ -96,7 +96,7 @@ function update(scope: Scope, target: ExpressionElem, operator: Operator, amount
   if (!amount && !isIntegerScalar(place.type)) fail('++ and -- need an integer.');
   const old = load(scope.code, place);
   const change = amount ? valueFrom(scope, amount) : { type: abstractInt, parts: [literal('abstract-int', 1)] };
-  store(scope.code, place, binary(scope.code, operator, old, change));
+  store(scope.code, place, operate(scope, operator, old, change));
 }
 
 function lowerIf(scope: Scope, statement: IfElem, flow: Flow): void {

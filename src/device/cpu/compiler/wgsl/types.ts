@@ -18,6 +18,7 @@ type Size = 2 | 3 | 4;
 type Count = (scope: Scope, expression: ExpressionElem) => number;
 
 const SUFFIXES: Record<string, ScalarType> = { f: f32Type, i: i32Type, u: u32Type };
+const SPACES = ['function', 'private', 'storage', 'uniform'];
 const SHAPED = /^(?:vec([234])|mat([234])x([234]))([fiu])?$/;
 
 export const isTypeName = (name: string): boolean =>
@@ -58,6 +59,8 @@ export function resolveType(scope: Scope, expression: ExpressionElem, count: Cou
       return { kind: 'atomic', elem: scalarParameter() };
     case 'ptr':
       takes(2, 3);
+      if (!SPACES.includes(nameOf(parameters[0])) || scope.find(nameOf(parameters[0])))
+        fail('Expected an address space.');
       return { kind: 'ptr', space: nameOf(parameters[0]), elem: parameter(1) };
     case 'array': {
       takes(1, 2);

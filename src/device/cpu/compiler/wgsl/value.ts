@@ -18,6 +18,8 @@ import { layoutOf, nodeTypeOf, partsOf } from './layout.ts';
 export interface Value {
   readonly type: Type;
   readonly parts: readonly Node[];
+  /** Set where WGSL counts the expression as a constant. Folding finds more constants than that. */
+  readonly isConst?: boolean;
 }
 
 export const isConstantValue = (value: Value): boolean => value.parts.every(isConstant);
