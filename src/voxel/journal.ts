@@ -66,6 +66,7 @@ export class Journal {
   }
 
   readonly #onChunk: ChunkWatcher = (cx, cy, cz, before) => {
+    if (!this.cells.isTracked) return;
     const key = `${cx},${cy},${cz}`;
     if (this.#chunks.has(key)) return;
     this.#chunks.set(key, { at: [cx, cy, cz], before: this.cells.chunks.retain(before), after: before });

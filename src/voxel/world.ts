@@ -4,11 +4,14 @@ import { type Bounds, EMPTY_BOUNDS } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
 import { Journal, type VoxelEdit } from './journal.ts';
 import { checkMaterialIndex, Palette, type VoxelMaterial } from './palette.ts';
+import { Raycaster, type VoxelRayHit } from './raycast/raycaster.ts';
 import { CellStore, type ChunkWatcher } from './storage/cell-store.ts';
 import { CHUNK_CELLS, CHUNK_SIZE } from './storage/layout.ts';
+import { TraceableWorld } from './trace/traceable-world.ts';
 
 export type { VoxelEdit } from './journal.ts';
 export type { VoxelBox, VoxelMaterial } from './palette.ts';
+export type { VoxelRayHit } from './raycast/raycaster.ts';
 export { CHUNK_CELLS, CHUNK_SIZE, MAX_MATERIAL } from './storage/layout.ts';
 
 const CHUNK_LIMIT = LIMITS.voxelCoordinate / CHUNK_SIZE;
@@ -42,6 +45,9 @@ export class VoxelWorld {
   /** @internal */
   readonly palette = new Palette();
   readonly #journals: Journal[] = [];
+  #traceable: TraceableWorld | undefined;
+  #tracedVersion = -1;
+  #raycaster: Raycaster | undefined;
 
   /** How many cells are not empty. */
   get count(): number {
@@ -55,7 +61,7 @@ export class VoxelWorld {
 
   /** The memory that the world takes, including what undoable edits hold on to. */
   get bytes(): number {
-    return this.cells.chunks.bytes + this.cells.map.bytes;
+    return this.cells.chunks.bytes + this.cells.map.bytes + (this.#traceable?.bytes ?? 0);
   }
 
   /** The material index of a cell, or 0. */
@@ -72,6 +78,15 @@ export class VoxelWorld {
     const chunk = map.get(x >> 4, y >> 4, z >> 4);
     if (chunks.materialAt(chunk, x, y, z) === index) return;
     this.cells.put(x >> 4, y >> 4, z >> 4, chunks.withCell(chunk, x, y, z, index));
+  }
+
+  /**
+   * The first voxel on a ray, or null. The direction need not have length 1. Rays pass through invisible materials
+   * and around the boxes of a shaped one, as in the picture, and stop at glass.
+   */
+  raycast(origin: Vec3, direction: Vec3, options?: { readonly maxDistance?: number }): VoxelRayHit | null {
+    this.#raycaster ??= new Raycaster();
+    return this.#raycaster.cast(this.traceable(), this.version, origin, direction, options?.maxDistance ?? Infinity);
   }
 
   /** The smallest box around the cells that are not empty. Cell (x, y, z) reaches to (x + 1, y + 1, z + 1). */
@@ -160,7 +175,9 @@ export class VoxelWorld {
    * function that stops the calls.
    */
   onChange(listener: (chunk?: Vec3) => void): () => void {
-    const onChunk: ChunkWatcher = (cx, cy, cz) => listener([cx, cy, cz]);
+    const onChunk: ChunkWatcher = (cx, cy, cz) => {
+      if (this.cells.isTracked) listener([cx, cy, cz]);
+    };
     const onMaterial = (): void => listener();
     this.cells.watchers.add(onChunk);
     this.palette.watchers.add(onMaterial);
@@ -173,6 +190,28 @@ export class VoxelWorld {
   /** Empties the world and frees its memory now instead of when it is collected. Its edits can no longer be undone. */
   dispose(): void {
     for (const journal of this.#journals.splice(0)) journal.finish().dispose();
+    this.#traceable?.dispose();
+    this.#raycaster?.dispose();
+    this.#traceable = this.#raycaster = undefined;
     this.cells.clear();
+  }
+
+  /** @internal The structures that rays walk, brought up to date with all edits. */
+  traceable(): TraceableWorld {
+    this.#traceable ??= new TraceableWorld(this.cells, this.palette);
+    if (this.#tracedVersion !== this.version) this.#traceable.refresh();
+    this.#tracedVersion = this.version;
+    return this.#traceable;
+  }
+
+  /** Makes changes that are no edits, such as generating or unloading terrain: no edit or listener hears of them. */
+  protected untracked(work: () => void): void {
+    const { isTracked } = this.cells;
+    this.cells.isTracked = false;
+    try {
+      work();
+    } finally {
+      this.cells.isTracked = isTracked;
+    }
   }
 }

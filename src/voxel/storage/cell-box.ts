@@ -22,6 +22,10 @@ export class CellBox {
     return x >= min[0] && y >= min[1] && z >= min[2] && x + side <= max[0] && y + side <= max[1] && z + side <= max[2];
   }
 
+  overlaps(other: CellBox): boolean {
+    return this.min.every((low, axis) => low < other.max[axis] && other.min[axis] < this.max[axis]);
+  }
+
   include(x: number, y: number, z: number, side = 1): void {
     const { min, max } = this;
     if (x < min[0]) min[0] = x;

@@ -13,6 +13,8 @@ export class CellStore {
   readonly watchers = new Set<ChunkWatcher>();
   solidCount = 0;
   version = 0;
+  /** False during changes that journals and listeners must ignore. */
+  isTracked = true;
   #bounds: CellBox | undefined;
 
   /** Puts a chunk in place, taking over the caller's reference to it. */

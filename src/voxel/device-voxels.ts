@@ -1,0 +1,133 @@
+import type { Bindings } from '../device/device.ts';
+import { HostBuffer } from '../device/host-buffer.ts';
+import type { Pool } from '../device/pool.ts';
+import type { Constants } from '../device/program.ts';
+import { type Bounds, transformBounds } from '../math/bounds.ts';
+import { invert, type Transform, transformPoint } from '../math/transform.ts';
+import { clamp, perAxis, subtract, type Vec3, ZERO } from '../math/vector.ts';
+import type { ChunkGrid } from './grid/chunk-grid.ts';
+import { CHUNK_SIZE } from './storage/layout.ts';
+import { type BvhItem, NODE_STRIDE, writeBvh } from './trace/bvh.ts';
+import { VoxelInstance, VoxelScene } from './trace/records.ts';
+import { type TraceableWorld, VoxelGrid } from './trace/traceable-world.ts';
+import type { VoxelWorld } from './world.ts';
+
+export { noCutsSource, voxelTraceSource } from './trace/source.ts';
+
+export interface PlacedWorld {
+  readonly world: VoxelWorld;
+  readonly worldFromObject: Transform;
+  /** Passed to `keptSpan`; 0 if nothing cuts the object. */
+  readonly cut: number;
+}
+
+const INSTANCE_STRIDE = VoxelInstance.wordCount + VoxelGrid.wordCount;
+/** Offset 0 in the records stands for none. */
+const FIRST_RECORD = 4;
+
+const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
+  a.world === b.world &&
+  a.cut === b.cut &&
+  a.worldFromObject.every((value, index) => value === b.worldFromObject[index]);
+
+/**
+ * Shows placed voxel worlds to `voxelTraceSource`. However often a world is placed, its cells are in the pool once.
+ *
+ * Before tracing, and after any change: `pool.place(voxels.prepare(objects, origin))`, `voxels.link(pool)` and
+ * `pool.upload()`. Each does next to nothing for what has not changed.
+ */
+export class DeviceVoxels {
+  bindings: Bindings = {};
+  constants: Constants = {};
+  readonly #records = new HostBuffer(FIRST_RECORD);
+  #objects: readonly PlacedWorld[] = [];
+  #worlds: TraceableWorld[] = [];
+  #origin = ZERO;
+  /** All that the records were last written from, besides the objects. Undefined when those have changed. */
+  #written: unknown[] | undefined;
+
+  /** Brings the worlds up to date with their edits, and returns the buffers to place. `origin` is device space's zero. */
+  prepare(objects: readonly PlacedWorld[], origin: Vec3): HostBuffer[] {
+    const before = this.#objects;
+    if (objects.length !== before.length || !objects.every((object, index) => isSamePlacement(object, before[index]))) {
+      this.#objects = objects.map((object) => ({ ...object, worldFromObject: object.worldFromObject.slice() }));
+      this.#written = undefined;
+    }
+    this.#origin = origin;
+    const worlds = new Map<VoxelWorld, TraceableWorld>();
+    let instanceCount = 0;
+    for (const { world } of objects) {
+      const traceable = worlds.get(world) ?? world.traceable();
+      worlds.set(world, traceable);
+      instanceCount += traceable.grids.length;
+    }
+    this.#worlds = [...worlds.values()];
+    this.#records.reserve(FIRST_RECORD + instanceCount * (INSTANCE_STRIDE + 2 * NODE_STRIDE));
+    return [this.#records, ...this.#worlds.flatMap((world) => world.buffers)];
+  }
+
+  /** Writes the records that hold pool addresses, and sets `bindings` and `constants`. */
+  link(pool: Pool): void {
+    const addressOf = (buffer: HostBuffer): number => pool.addressOf(buffer);
+    const state = [
+      ...this.#origin,
+      addressOf(this.#records),
+      ...this.#worlds.flatMap((world) => [world, world.layoutVersion, ...world.buffers.map(addressOf)]),
+    ];
+    if (state.length === this.#written?.length && state.every((value, index) => value === this.#written?.[index]))
+      return;
+    this.#written = state;
+
+    const items: BvhItem[] = [];
+    for (const [object, placed] of this.#objects.entries()) {
+      const traceable = placed.world.traceable();
+      for (const grid of traceable.grids.filter(({ solid }) => !solid.isEmpty)) {
+        const address = FIRST_RECORD + items.length * INSTANCE_STRIDE;
+        items.push({ address, bounds: this.#writeInstance(address, object, traceable, grid) });
+        VoxelGrid.write(this.#records, address + VoxelInstance.wordCount, traceable.recordOf(grid, addressOf));
+      }
+    }
+    const root = items.length > 1 ? FIRST_RECORD + items.length * INSTANCE_STRIDE : 0;
+    if (root) writeBvh(this.#records, root, items);
+    this.#records.touch(0, this.#records.words.length);
+    const records = addressOf(this.#records);
+    this.bindings = {
+      voxelScene: VoxelScene.pack({ records, root, only: items.length === 1 ? records + FIRST_RECORD : 0 }),
+    };
+    this.constants = {
+      VOXEL_DETAILS: this.#worlds.some((world) => world.hasDetails),
+      VOXEL_CUTS: this.#objects.some(({ cut }) => cut !== 0),
+    };
+  }
+
+  dispose(): void {
+    this.#records.dispose();
+  }
+
+  /** Returns the instance's bounds in device space. */
+  #writeInstance(address: number, object: number, traceable: TraceableWorld, grid: ChunkGrid): Bounds {
+    const { worldFromObject, cut } = this.#objects[object];
+    const deviceFromObject = worldFromObject.slice();
+    for (let axis = 0; axis < 3; axis++) deviceFromObject[12 + axis] -= this.#origin[axis];
+    const objectFromDevice = invert(deviceFromObject);
+    const deviceOrigin = transformPoint(objectFromDevice, ZERO);
+    const bounds = traceable.boundsOf(grid);
+    const anchor = perAxis(
+      (axis) => CHUNK_SIZE * Math.floor(clamp(deviceOrigin[axis], bounds.min[axis], bounds.max[axis]) / CHUNK_SIZE),
+    );
+    VoxelInstance.write(this.#records, address, {
+      cellsFromX: objectFromDevice.subarray(0, 3),
+      cellsFromY: objectFromDevice.subarray(4, 7),
+      cellsFromZ: objectFromDevice.subarray(8, 11),
+      deviceFromX: deviceFromObject.subarray(0, 3),
+      deviceFromY: deviceFromObject.subarray(4, 7),
+      deviceFromZ: deviceFromObject.subarray(8, 11),
+      deviceOrigin: subtract(deviceOrigin, anchor),
+      anchor: subtract(anchor, traceable.cornerOf(grid)),
+      anchorInWorld: anchor,
+      cut,
+      object,
+    });
+    return transformBounds(deviceFromObject, bounds);
+  }
+}

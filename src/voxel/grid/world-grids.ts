@@ -1,0 +1,97 @@
+import { HostBuffer } from '../../device/host-buffer.ts';
+import { CellBox } from '../storage/cell-box.ts';
+import type { CellStore, ChunkWatcher } from '../storage/cell-store.ts';
+import { EMPTY_CHUNK } from '../storage/chunks.ts';
+import { ChunkGrid } from './chunk-grid.ts';
+import { findClusters } from './clusters.ts';
+
+/** A side through which a world has grown gets this share of its length in advance, so that regridding stays rare. */
+const HEADROOM = 0.25;
+const LEAST_HEADROOM = 2;
+/** Regridding costs about as much as passing this many changes to a grid, for each word of the grids. */
+const UPDATES_PER_WORD = 0.5;
+
+/** The grids that cover a world. They follow its edits lazily: call `refresh` before tracing. */
+export class WorldGrids {
+  buffer = new HostBuffer(0);
+  grids: readonly ChunkGrid[] = [];
+  /** The coordinates of changed chunks, three numbers each, until there are so many that regridding is quicker. */
+  #changed: number[] | undefined;
+  /** Around the chunks that have appeared outside every grid. */
+  #strays = new CellBox();
+  #mostChunks = 0;
+
+  constructor(private readonly cells: CellStore) {
+    cells.watchers.add(this.#onChange);
+  }
+
+  refresh(): void {
+    const changed = this.#changed;
+    const { map } = this.cells;
+    this.#mostChunks = Math.max(this.#mostChunks, map.size);
+    const mostlyEmptied = 8 * map.size < this.#mostChunks;
+    for (let index = 0; changed && index < changed.length; index += 3) {
+      this.#update(changed[index], changed[index + 1], changed[index + 2]);
+    }
+    if (!changed || !this.#strays.isEmpty || mostlyEmptied) this.#regrid();
+    else for (const grid of this.grids) grid.settle();
+    this.#changed = [];
+  }
+
+  dispose(): void {
+    this.cells.watchers.delete(this.#onChange);
+    this.buffer.dispose();
+  }
+
+  readonly #onChange: ChunkWatcher = (cx, cy, cz) => {
+    const changed = this.#changed;
+    if (!changed) return;
+    const end = changed.length;
+    if (end > 0 && changed[end - 3] === cx && changed[end - 2] === cy && changed[end - 1] === cz) return;
+    changed.push(cx, cy, cz);
+    if ((end / 3) * this.grids.length >= UPDATES_PER_WORD * this.buffer.words.length) this.#changed = undefined;
+  };
+
+  #update(cx: number, cy: number, cz: number): void {
+    const chunk = this.cells.map.get(cx, cy, cz);
+    let covered = chunk === EMPTY_CHUNK;
+    for (const grid of this.grids) {
+      grid.update(cx, cy, cz, chunk);
+      covered ||= grid.core.contains(cx, cy, cz);
+    }
+    if (!covered) this.#strays.include(cx, cy, cz);
+  }
+
+  #regrid(): void {
+    const cores = findClusters(this.cells.map);
+    if (!this.#strays.isEmpty) {
+      const grown = cores.filter((core) => core.overlaps(this.#strays));
+      // Headroom is for a world that creeps outwards, not for voxels scattered far and wide.
+      if (grown.length === 1) addHeadroom(grown[0], this.grids.find((grid) => grid.core.overlaps(grown[0]))?.core);
+    }
+    const wordCount = cores.reduce((sum, core) => sum + ChunkGrid.wordCount(core), 0);
+    // A buffer that keeps its size also keeps its place in a pool.
+    if (wordCount > this.buffer.words.length || 2 * wordCount < this.buffer.words.length) {
+      this.buffer.dispose();
+      this.buffer = new HostBuffer(wordCount);
+    }
+    let end = 0;
+    this.grids = cores.map((core) => {
+      const grid = new ChunkGrid(this.cells, core, this.buffer, end);
+      end += grid.words.length;
+      return grid;
+    });
+    this.#strays = new CellBox();
+    this.#mostChunks = this.cells.map.size;
+  }
+}
+
+/** Extends the sides of a core that have moved out, and keeps the headroom that the others still had. */
+function addHeadroom(core: CellBox, previous: CellBox | undefined): void {
+  for (let axis = 0; previous && axis < 3; axis++) {
+    const room = Math.max(Math.ceil(HEADROOM * core.side(axis)), LEAST_HEADROOM);
+    const [min, max] = [core.min[axis] - room, core.max[axis] + room];
+    core.min[axis] = core.min[axis] < previous.min[axis] ? min : Math.max(previous.min[axis], min);
+    core.max[axis] = core.max[axis] > previous.max[axis] ? max : Math.min(previous.max[axis], max);
+  }
+}

@@ -1,0 +1,172 @@
+// Single rays through the kernel that also draws the picture. The ray is moved next to each grid, and the distance
+// worked out, in f64, so that the kernel's f32 only has to cover the grid itself.
+import { IsolithError } from '../../base/errors.ts';
+import { hostDevice } from '../../device/cpu/host-device.ts';
+import { HostBuffer } from '../../device/host-buffer.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import type { Vec3 } from '../../math/vector.ts';
+import { CHUNK_SIZE } from '../storage/layout.ts';
+import { type TraceableWorld, VoxelGrid } from '../trace/traceable-world.ts';
+import { RayQuery } from './query.ts';
+import compiled from './raycast.program.ts?wasm';
+
+export interface VoxelRayHit {
+  readonly voxel: Vec3;
+  /** The outward normal of the face, so `voxel + normal` is the cell in front of it. */
+  readonly normal: Vec3;
+  /** In cells, whatever the length of the direction. It is 0 from inside a solid cell. */
+  readonly distance: number;
+  readonly position: Vec3;
+  /** The material index of what was hit. */
+  readonly index: number;
+}
+
+interface Target extends Bounds {
+  readonly corner: Vec3;
+  readonly address: number;
+}
+
+/** A ray from further outside a grid than this starts again this far from it. */
+const APPROACH = 64;
+/** The spacing of f32 just below a chunk's side. */
+const LEAST_STEP = 2 ** -20;
+
+function openKernel() {
+  const device = hostDevice();
+  const query = device.createBuffer(4 * RayQuery.wordCount, 'ray query');
+  const { words, floats } = device.view(query);
+  const run = device.bind(device.kernelSync(compiled, 'raycast'), { query, pool0: device.heap });
+  return { run, floats, ints: new Int32Array(words.buffer, words.byteOffset, words.length), at: RayQuery.offsets };
+}
+
+let kernel: ReturnType<typeof openKernel> | undefined;
+
+/** Rounds a coordinate in [0, 16) to f32 without letting it land on a cell's face. */
+function roundWithinCell(value: number): number {
+  const rounded = Math.fround(value);
+  return rounded === value || rounded !== Math.floor(rounded)
+    ? rounded
+    : rounded + Math.sign(value - rounded) * LEAST_STEP;
+}
+
+/** How far the ray goes before it is between two planes of an axis. */
+const entryOn = (low: number, high: number, origin: number, direction: number): number =>
+  origin < low
+    ? (low - origin) / Math.max(direction, 0)
+    : origin > high
+      ? (origin - high) / Math.max(-direction, 0)
+      : 0;
+
+export class Raycaster {
+  readonly #records = new HostBuffer(0);
+  #targets: Target[] = [];
+  #version = -1;
+
+  /** `version` rises with every change to the world, which must be up to date. */
+  cast(world: TraceableWorld, version: number, origin: Vec3, direction: Vec3, maxDistance: number): VoxelRayHit | null {
+    const ox = origin[0];
+    const oy = origin[1];
+    const oz = origin[2];
+    let length = Math.sqrt(direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
+    if (!(length > 1e-150 && length < 1e150 && Number.isFinite(ox + oy + oz) && maxDistance >= 0)) {
+      length = checkedLength(origin, direction, maxDistance);
+    }
+    const dx = direction[0] / length;
+    const dy = direction[1] / length;
+    const dz = direction[2] / length;
+    if (version !== this.#version) this.#aim(world);
+    this.#version = version;
+    kernel ??= openKernel();
+    const { run, floats, ints, at } = kernel;
+
+    let nearest: VoxelRayHit | null = null;
+    let far = maxDistance;
+    for (const { min, max, corner, address } of this.#targets) {
+      const entry = Math.max(
+        entryOn(min[0], max[0], ox, dx),
+        entryOn(min[1], max[1], oy, dy),
+        entryOn(min[2], max[2], oz, dz),
+      );
+      if (entry > far || entry === Infinity) continue;
+      const skipped = Math.max(entry - APPROACH, 0);
+      const x = ox + dx * skipped;
+      const y = oy + dy * skipped;
+      const z = oz + dz * skipped;
+      if (skipped > 0 && (isBeside(x, min[0], max[0]) || isBeside(y, min[1], max[1]) || isBeside(z, min[2], max[2])))
+        continue;
+      const anchorX = CHUNK_SIZE * Math.floor(x / CHUNK_SIZE);
+      const anchorY = CHUNK_SIZE * Math.floor(y / CHUNK_SIZE);
+      const anchorZ = CHUNK_SIZE * Math.floor(z / CHUNK_SIZE);
+      floats[at.origin] = roundWithinCell(x - anchorX);
+      floats[at.origin + 1] = roundWithinCell(y - anchorY);
+      floats[at.origin + 2] = roundWithinCell(z - anchorZ);
+      floats[at.direction] = dx;
+      floats[at.direction + 1] = dy;
+      floats[at.direction + 2] = dz;
+      floats[at.far] = Math.min(1.00001 * (far - skipped) + 1e-4, 1e29);
+      ints[at.grid] = address;
+      ints[at.anchor] = anchorX - corner[0];
+      ints[at.anchor + 1] = anchorY - corner[1];
+      ints[at.anchor + 2] = anchorZ - corner[2];
+      run(1);
+      const index = ints[at.index];
+      if (index === 0) continue;
+
+      const axis = ints[at.axis];
+      const plane = floats[at.plane] + (axis === 0 ? anchorX : axis === 1 ? anchorY : anchorZ);
+      const along = direction[axis] / length;
+      const distance = along === 0 ? 0 : Math.max((plane - origin[axis]) / along, 0);
+      if (distance > far) continue;
+      far = distance;
+      const side = along < 0 ? 1 : -1;
+      const onFace = distance > 0 ? axis : -1;
+      nearest = {
+        voxel: [(anchorX + ints[at.cell]) | 0, (anchorY + ints[at.cell + 1]) | 0, (anchorZ + ints[at.cell + 2]) | 0],
+        normal: [axis === 0 ? side : 0, axis === 1 ? side : 0, axis === 2 ? side : 0],
+        distance,
+        position: [
+          onFace === 0 ? plane : ox + dx * distance,
+          onFace === 1 ? plane : oy + dy * distance,
+          onFace === 2 ? plane : oz + dz * distance,
+        ],
+        index,
+      };
+    }
+    return nearest;
+  }
+
+  dispose(): void {
+    this.#records.dispose();
+  }
+
+  #aim(world: TraceableWorld): void {
+    const grids = world.grids.filter(({ solid }) => !solid.isEmpty);
+    this.#records.reserve(grids.length * VoxelGrid.wordCount);
+    this.#targets = grids.map((grid, index) => {
+      const offset = index * VoxelGrid.wordCount;
+      VoxelGrid.write(
+        this.#records,
+        offset,
+        world.recordOf(grid, (buffer) => buffer.wordAddress),
+      );
+      const { min, max } = world.boundsOf(grid);
+      return { min, max, corner: world.cornerOf(grid), address: this.#records.wordAddress + offset };
+    });
+  }
+}
+
+/** Whether a ray that should now be APPROACH from a box is too far off on this axis to meet it. */
+const isBeside = (coordinate: number, low: number, high: number): boolean =>
+  coordinate < low - 2 * APPROACH || coordinate > high + 2 * APPROACH;
+
+/** The slow path: refuses a bad ray, and measures a direction whose square overflows or vanishes. */
+function checkedLength(origin: Vec3, direction: Vec3, maxDistance: number): number {
+  const isPoint = (vector: Vec3): boolean => [0, 1, 2].every((axis) => Number.isFinite(vector[axis]));
+  if (!isPoint(origin)) throw new IsolithError(`A ray's origin must be three finite numbers, not [${origin}].`);
+  const length = Math.hypot(direction[0], direction[1], direction[2]);
+  if (!isPoint(direction) || length === 0) {
+    throw new IsolithError(`A ray's direction must be three finite numbers, not all zero, but it is [${direction}].`);
+  }
+  if (!(maxDistance >= 0)) throw new IsolithError(`A ray's maxDistance must be 0 or more, not ${maxDistance}.`);
+  return length;
+}

@@ -1,0 +1,149 @@
+// The first surface on a ray in one grid, minding cells that are clear, invisible or not cubes.
+
+// False where no world has such cells.
+const VOXEL_DETAILS: bool = true;
+
+// The ray began inside what it hit, so `plane` lies behind it.
+const HIT_FROM_INSIDE: u32 = 1;
+// The ray leaves a clear body for the air.
+const HIT_LEAVING: u32 = 2;
+// The surface is that of a cutaway, not of a cell.
+const HIT_CUT: u32 = 4;
+
+struct GridHit {
+  // Counted from the anchor, like `plane`.
+  cell: vec3i,
+  // FAR for a miss.
+  t: f32,
+  // The face lies where this axis has this coordinate.
+  axis: u32,
+  plane: f32,
+  flags: u32,
+  // The index that the surface looks like, or 0 if that is still to be read from `cell`.
+  index: u32,
+  // The clear body that the ray came through, or AIR_BODY.
+  body: u32,
+}
+
+fn gridMiss() -> GridHit {
+  return GridHit(vec3i(0), FAR, 0u, 0.0, 0u, 0u, AIR_BODY);
+}
+
+// A hit at time t on the last of three mirrored planes.
+fn hitOnPlanes(walk: Walk, cell: vec3i, planes: vec3f, t: f32) -> GridHit {
+  let times = crossing(walk, planes);
+  let axis = lastAxis(times);
+  let unmirrored = select(planes, -planes, walk.mirror < vec3i(0));
+  let plane = select(select(unmirrored.x, unmirrored.y, axis == 1u), unmirrored.z, axis == 2u);
+  let flags = select(0u, HIT_FROM_INSIDE, max(times.x, max(times.y, times.z)) < t);
+  return GridHit(cell ^ walk.mirror, t, axis, plane, flags, 0u, AIR_BODY);
+}
+
+fn paletteEntry(grid: VoxelGrid, index: u32) -> u32 {
+  return grid.palette + index * ENTRY_WORDS;
+}
+
+// What a ray is in for a while, inside a cell of boxes.
+struct ShapeStretch {
+  // The stretch begins on the last of these mirrored planes.
+  planes: vec3f,
+  index: u32,
+  until: f32,
+}
+
+// The stretch that holds time t. Where boxes overlap, the later one counts.
+fn stretchInShape(boxes: u32, walk: Walk, cell: vec3i, t: f32) -> ShapeStretch {
+  let mirrored = walk.mirror < vec3i(0);
+  var stretch = ShapeStretch(vec3f(cell), 0u, FAR);
+  for (var box = 0u; box < poolWord(boxes); box++) {
+    let packed = vec3u(poolWord(boxes + 1u + 2u * box));
+    let low = vec3f((packed >> vec3u(0u, 5u, 10u)) & vec3u(31u)) / 16.0;
+    let high = vec3f((packed >> vec3u(15u, 20u, 25u)) & vec3u(31u)) / 16.0;
+    let first = vec3f(cell) + select(low, 1.0 - high, mirrored);
+    let last = vec3f(cell) + select(high, 1.0 - low, mirrored);
+    let enters = crossing(walk, first);
+    let leaves = crossing(walk, last);
+    let enter = max(enters.x, max(enters.y, enters.z));
+    let leave = min(leaves.x, min(leaves.y, leaves.z));
+    if (enter > leave) {
+      continue;
+    }
+    if (enter > t) {
+      stretch.until = min(stretch.until, enter);
+    } else if (leave > t || enter == t) {
+      // A box that is only touched on an edge counts too, or rays would slip between two that share the edge.
+      stretch.planes = max(stretch.planes, first);
+      stretch.index = poolWord(boxes + 2u + 2u * box);
+      stretch.until = min(stretch.until, select(FAR, leave, leave > t));
+    } else if (leave == t) {
+      stretch.planes = select(stretch.planes, last, leaves == vec3f(t));
+    }
+  }
+  return stretch;
+}
+
+// The nearest surface in `span`. With `joinsBody`, a ray that starts in glass or water runs on to where that body
+// ends; without, it hits at once, as in any solid cell. A ray that is still in a body at the end gives a miss with
+// `body` set.
+fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridHit {
+  var at = enterGrid(grid, walk, span.x);
+  let joinsAt = select(-FAR, at.t, joinsBody | (at.t > span.x));
+  var body = AIR_BODY;
+  var bodyCell = at.cell;
+  var hit = gridMiss();
+  loop {
+    if (body == AIR_BODY) {
+      if (!walkToSolid(grid, walk, span.y, &at)) {
+        break;
+      }
+      if (!VOXEL_DETAILS || grid.hasDetails == 0u) {
+        hit = hitOnPlanes(walk, at.cell, vec3f(at.cell), at.t);
+        break;
+      }
+    } else if (at.t >= span.y || any(at.cell >= gridEnd(grid, walk))) {
+      // A body that runs out of the grid goes on in a neighbouring one.
+      hit.body = select(AIR_BODY, body, at.t >= span.y);
+      hit.cell = bodyCell ^ walk.mirror;
+      break;
+    }
+
+    countStep();
+    let region = regionAt(grid, at.cell ^ walk.mirror);
+    let boxes = poolWord(paletteEntry(grid, region.index) + ENTRY_BOXES);
+    let next = leaveBox(walk, at.cell, (at.cell | vec3i(select(region.spread, 0, boxes != 0u))) + 1);
+    var stretch = ShapeStretch(vec3f(at.cell), region.index, FAR);
+    var t = at.t;
+    loop {
+      if (boxes != 0u) {
+        stretch = stretchInShape(grid.palette + boxes, walk, at.cell, t);
+      }
+      let met = poolWord(paletteEntry(grid, stretch.index) + ENTRY_BODY);
+      if (t == joinsAt && met != OPAQUE_BODY) {
+        body = met;
+      }
+      if (met != body) {
+        hit = hitOnPlanes(walk, at.cell, stretch.planes, t);
+        hit.index = stretch.index;
+        hit.body = body;
+        if (met == AIR_BODY) {
+          hit.index = body;
+          hit.flags = HIT_LEAVING;
+          // Unless the body ends inside this cell, its last cell is the one behind the face.
+          let behind = select(vec3i(0), vec3i(1), (vec3u(0u, 1u, 2u) == vec3u(hit.axis)) & vec3<bool>(t == at.t));
+          hit.cell = (at.cell - behind) ^ walk.mirror;
+        }
+        break;
+      }
+      t = stretch.until;
+      if (t >= min(next.t, span.y)) {
+        break;
+      }
+    }
+    if (hit.t < FAR) {
+      break;
+    }
+    bodyCell = at.cell;
+    at = next;
+  }
+  return hit;
+}

@@ -1,0 +1,26 @@
+import type { Source } from '../../device/program.ts';
+import { bvhSource } from './bvh.ts';
+import { gridTraceSource } from './grid-source.ts';
+import objects from './objects.wgsl';
+import { VoxelInstance, VoxelScene } from './records.ts';
+import surface from './surface.wgsl';
+
+/**
+ * `traceVoxels`, `traceAnyVoxel`, `voxelSurfaceAt` and `voxelOpenness`, over what `DeviceVoxels` has placed.
+ *
+ * The program that includes it defines `fn keptSpan(cut: u32, ray: Ray) -> vec2f`: the first range of t from
+ * `ray.near` on in which an object with that cut exists, or NO_SPAN.
+ */
+export const voxelTraceSource: Source = [
+  gridTraceSource,
+  bvhSource,
+  VoxelScene.wgsl,
+  VoxelInstance.wgsl,
+  VoxelInstance.poolLoader,
+  `const VOXEL_INSTANCE_WORDS: u32 = ${VoxelInstance.wordCount};`,
+  objects,
+  surface,
+];
+
+/** `keptSpan` for a program that has no cutaways. */
+export const noCutsSource = 'fn keptSpan(cut: u32, ray: Ray) -> vec2f { return vec2f(ray.near, ray.far); }';
