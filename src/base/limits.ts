@@ -47,6 +47,10 @@ export const LIMITS = {
   lights: 4096,
   /** Frames of an animation or a turntable. */
   frames: 100_000,
+  /** Pixels in all frames of a GIF or an animated WebP, which are held in memory. */
+  animationPixels: 2 ** 29,
+  /** One world or asset, compressed, that the farm sends through Redis. A shared folder has no such limit. */
+  redisBlobBytes: 2 ** 28,
   /** A voxel's distance from its world's origin, on each axis. */
   voxelCoordinate: 2_000_000_000,
   /** Boxes in the shape of one voxel material. */

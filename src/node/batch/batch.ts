@@ -1,6 +1,6 @@
 // What `render`, `convert` and the farm share: pairing inputs with outputs, skipping what is up to date, and carrying
 // on past a bad file.
-import { dirname, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { type Input, statOf } from './find-inputs.ts';
 import { OptionError } from './option-error.ts';
 import { Claims, checkReplaceable, checkTemplate, outputPath } from './outputs.ts';
@@ -25,6 +25,8 @@ export interface BatchOptions {
   readonly onStart?: (inputCount: number) => void;
   readonly onResult?: (result: FileResult) => void;
   readonly onWarning?: (message: string) => void;
+  /** Gets each file that an output depends on, whether or not it is up to date. */
+  readonly onFileRead?: (path: string) => void;
 }
 
 /** One input while it is worked on. */
@@ -53,11 +55,13 @@ export const templateIn = (folder: string, extension: string): string => join(fo
 
 export class Batch {
   readonly inputs: readonly Input[];
+  readonly #template: string;
   readonly #claims = new Claims();
   #stamps: Stamps | undefined;
 
-  private constructor(inputs: readonly Input[], stamps: Stamps | undefined) {
+  private constructor(inputs: readonly Input[], template: string, stamps: Stamps | undefined) {
     this.inputs = inputs;
+    this.#template = template;
     this.#stamps = stamps;
   }
 
@@ -69,7 +73,7 @@ export class Batch {
     const isBatch = candidates.length > 1 || candidates[0].found || template.includes('{name}');
     const stamps = isBatch ? await Stamps.open(template) : undefined;
     const inputs = candidates.filter(({ path, found }) => !(found && stamps?.wrote(path)));
-    const batch = new Batch(inputs, stamps);
+    const batch = new Batch(inputs, template, stamps);
     for (const { path } of inputs) batch.#claims.protect(path);
     for (const input of inputs) batch.claim(outputPath(template, input, placeholders), input.path);
     return batch;
@@ -80,9 +84,12 @@ export class Batch {
   }
 
   /** The result of an input whose outputs are up to date. `recipe` stands for the options that shape them. */
-  skipped({ path }: Input, recipe: string): FileResult | undefined {
-    const outputs = this.#stamps?.currentOutputs(path, recipe);
-    return outputs && { input: path, status: 'skipped', outputs, seconds: 0 };
+  skipped({ path }: Input, recipe: string, { force, onFileRead }: BatchOptions): FileResult | undefined {
+    const stamp = force ? undefined : this.#stamps?.current(path, recipe);
+    if (!stamp) return undefined;
+    for (const file of Object.keys(stamp.read)) onFileRead?.(file);
+    const outputs = Object.keys(stamp.written).map((file) => (isAbsolute(this.#template) ? file : relative('.', file)));
+    return { input: path, status: 'skipped', outputs, seconds: 0 };
   }
 
   /** Works on up to `lanes` inputs at once. The results are in the inputs' order. */
@@ -98,8 +105,7 @@ export class Batch {
     const lane = async (): Promise<void> => {
       for (const [index, input] of queue) {
         if (options.signal?.aborted) return;
-        const result =
-          (!options.force && this.skipped(input, recipe)) || (await this.#attempt(input, recipe, options, work));
+        const result = this.skipped(input, recipe, options) ?? (await this.#attempt(input, recipe, options, work));
         if (result.status === 'interrupted' && result.outputs.length === 0) return;
         results[index] = result;
         options.onResult?.(result);
@@ -109,7 +115,7 @@ export class Batch {
     return results.filter(Boolean);
   }
 
-  item(input: Input): BatchItem {
+  item(input: Input, { onFileRead }: BatchOptions): BatchItem {
     const read: Fingerprints = {};
     const isFolder = statOf(input.path)?.isDirectory();
     return {
@@ -118,7 +124,10 @@ export class Batch {
       onFileRead: (path) => {
         this.#claims.protect(path);
         // A folder's fingerprint changes when a file is added to it, such as a new region of a world.
-        for (const file of isFolder ? [path, dirname(path)] : [path]) read[resolve(file)] ??= fingerprintOf(file);
+        for (const file of isFolder ? [path, dirname(path)] : [path]) {
+          read[resolve(file)] ??= fingerprintOf(file);
+          onFileRead?.(resolve(file));
+        }
       },
       claim: (output) => {
         checkReplaceable(output);
@@ -134,7 +143,7 @@ export class Batch {
     work: (item: BatchItem) => Promise<Outcome>,
   ): Promise<FileResult> {
     const start = performance.now();
-    const item = this.item(input);
+    const item = this.item(input, options);
     const outcome = await work(item).catch((error: Error) =>
       options.signal?.aborted && error === options.signal.reason
         ? ({ status: 'interrupted', outputs: [] } as const)

@@ -64,11 +64,11 @@ export class Stamps {
     return this.#written.get(resolve(path)) === fingerprintOf(path);
   }
 
-  /** The outputs of an input, if they, the options and all that was read are as they were. */
-  currentOutputs(input: string, options: string): string[] | undefined {
+  /** An input's stamp, if its outputs, the options and all that was read are as they were. */
+  current(input: string, options: string): Stamp | undefined {
     const stamp = this.#byInput.get(resolve(input));
     const isCurrent = stamp?.options === options && unchanged(stamp.read) && unchanged(stamp.written);
-    return isCurrent ? Object.keys(stamp.written) : undefined;
+    return isCurrent ? stamp : undefined;
   }
 
   record(input: string, options: string, read: Fingerprints, outputs: readonly string[]): void {

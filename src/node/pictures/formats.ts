@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { IsolithError } from '../../base/errors.ts';
+import { OptionError } from '../batch/option-error.ts';
 import type { Bands, Clip } from './bands.ts';
 import type { VideoFormat } from './ffmpeg.ts';
 import type { SharpFormat } from './sharp.ts';
@@ -55,6 +55,6 @@ export const PICTURE_EXTENSIONS: readonly string[] = Object.keys(FORMATS);
 export function pictureFormatOf(path: string): PictureFormat {
   const format = FORMATS[extname(path).toLowerCase()];
   if (!format)
-    throw new IsolithError(`Cannot tell the format of ${path}. End it in one of ${PICTURE_EXTENSIONS.join(', ')}.`);
+    throw new OptionError(`Cannot tell the format of ${path}. End it in one of ${PICTURE_EXTENSIONS.join(', ')}.`);
   return format();
 }

@@ -1,0 +1,88 @@
+// The start and the end of a job, which are the same on one machine and on a farm.
+import { extname } from 'node:path';
+import { version } from '../../../package.json';
+import type { DeviceKind } from '../../device/choose.ts';
+import type { Device, DeviceInfo } from '../../device/device.ts';
+import { createRenderer } from '../../render/create-renderer.ts';
+import type { Renderer } from '../../render/renderer.ts';
+import { Batch, type BatchOptions, type FileResult } from '../batch/batch.ts';
+import type { Input } from '../batch/find-inputs.ts';
+import { OptionError } from '../batch/option-error.ts';
+import { checkReplaceable } from '../batch/outputs.ts';
+import { openDevice } from '../device.ts';
+import { hashOf } from '../hash.ts';
+import { pictureFormatOf } from '../pictures/formats.ts';
+import { type Destination, destinationOf } from './destination.ts';
+import { type JobOptions, jobOptionsOf } from './options.ts';
+import type { Plan } from './plan.ts';
+
+export interface DeviceChoice {
+  /** A device that you open stays open. */
+  readonly device?: Device | DeviceKind;
+  /** Threads of the CPU device. */
+  readonly threads?: number;
+}
+
+export interface RunOptions extends BatchOptions, DeviceChoice {
+  /** Also writes a picture of labelled thumbnails to this path. It needs the optional package sharp. */
+  readonly contactSheet?: string;
+  /** Gets what an input is to become, with every default chosen, before its tracing starts. */
+  readonly onPlan?: (plan: Plan, device: DeviceInfo) => void;
+  /** Gets the share of the whole job that is done, from 0 to 1. */
+  readonly onProgress?: (fraction: number) => void;
+}
+
+export interface Job {
+  readonly options: JobOptions;
+  readonly destination: Destination;
+  readonly batch: Batch;
+}
+
+async function checkContactSheet(path: string, { destination, batch }: Job): Promise<void> {
+  const holdsPixels = ({ linear, still } = destination.format): boolean => !linear && !!still;
+  if (!holdsPixels() || !holdsPixels(pictureFormatOf(path))) {
+    throw new OptionError(
+      `A contact sheet cannot be made of ${extname(destination.template)} files as ${extname(path)}. Use .png, .jpg, .webp or .gif for both.`,
+    );
+  }
+  await (await import('../pictures/sharp.ts')).loadSharp('A contact sheet');
+  checkReplaceable(path);
+  batch.claim(path, 'the contact sheet');
+}
+
+/** Finds all that is wrong with a request before any input is read. */
+export async function checkJob(inputs: readonly Input[], output: string, given: JobOptions & RunOptions): Promise<Job> {
+  const options = jobOptionsOf(given);
+  const destination = destinationOf(output, options);
+  const job = { options, destination, batch: await Batch.plan(inputs, destination) };
+  await destination.format.check?.();
+  if (given.contactSheet) await checkContactSheet(given.contactSheet, job);
+  return job;
+}
+
+/** Stands for all that shapes an output besides its files. The device counts only where it picks the samples. */
+export function recipeOf({ options }: Job, { accelerated }: DeviceInfo): string {
+  const picksSamples = options.quality === 'final' && options.samples === undefined;
+  return hashOf(JSON.stringify([version, options, picksSamples && accelerated]));
+}
+
+export async function withRenderer<Result>(
+  { device = 'auto', threads }: DeviceChoice,
+  use: (renderer: Renderer) => Promise<Result>,
+): Promise<Result> {
+  const opened = typeof device === 'string' ? await openDevice({ kind: device, threads }) : device;
+  try {
+    const renderer = await createRenderer({ device: opened });
+    return await use(renderer).finally(() => renderer.dispose());
+  } finally {
+    if (opened !== device) opened.dispose();
+  }
+}
+
+export async function finishJob(results: FileResult[], { contactSheet, signal }: RunOptions): Promise<FileResult[]> {
+  const pictured = results.filter(({ status }) => status === 'written' || status === 'skipped');
+  if (contactSheet && pictured.length > 0 && !signal?.aborted) {
+    await (await import('./contact-sheet.ts')).writeContactSheet(contactSheet, pictured);
+  }
+  return results;
+}

@@ -1,0 +1,114 @@
+// Rendering a plan's tiles on this machine, with checkpoints.
+import type { Picture } from '../../image/picture.ts';
+import { decodeFilm, encodeFilm, type Film, mergeFilms } from '../../render/film.ts';
+import type { RenderControl, Renderer } from '../../render/renderer.ts';
+import type { RenderSettings } from '../../render/settings.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { Checkpoint } from './checkpoint.ts';
+import type { DevelopedTile } from './merge.ts';
+import type { Plan } from './plan.ts';
+import type { Subject } from './subject.ts';
+import { decodeTile, encodeTile } from './tile-bytes.ts';
+import { areaOf, type Tile, tilesOf } from './tiles.ts';
+import { developTile, renderTile, tracePiece } from './tracing.ts';
+
+/** Pixel samples that a device is trusted to finish in a few seconds, before its speed has been measured. */
+const FIRST_PATHS = { accelerated: 2 ** 29, other: 2 ** 21 };
+/** After an interruption, a picture's remaining tiles get one sample each for this long. */
+const GRACE_SECONDS = 3;
+/** A tile that took less than this share of the time between checkpoints is not worth storing. */
+const WORTH_KEEPING = 0.1;
+
+export interface LocalWork {
+  readonly renderer: Renderer;
+  readonly subject: Subject;
+  readonly checkpoint: Checkpoint;
+  /** Its `timeLimit` is for each picture. */
+  readonly control: RenderControl;
+}
+
+const now = (): number => performance.now() / 1000;
+
+const inSteps = (samples: number, { sampleStep }: RenderSettings): number =>
+  Math.max(1, Math.round(samples / sampleStep)) * sampleStep;
+
+/** Traces ranges of samples that each last until the next checkpoint is due. */
+async function traceTile(
+  { renderer, checkpoint, control }: LocalWork,
+  scene: Scene,
+  settings: RenderSettings,
+  tile: Tile,
+  filmEntry: string,
+): Promise<Picture> {
+  const { signal, timeLimit = Infinity, onProgress } = control;
+  const paths = FIRST_PATHS[renderer.device.info.accelerated ? 'accelerated' : 'other'];
+  let range = inSteps(paths / areaOf(tile.traced), settings);
+  let film: Film | undefined = await checkpoint.read(filmEntry, decodeFilm);
+  if (!film && range >= settings.samples) return renderTile(renderer, scene, settings, tile, control);
+
+  const deadline = now() + timeLimit;
+  let saved = now();
+  do {
+    const [firstSample, start] = [film?.samples ?? 0, now()];
+    const sampleCount = Math.min(range, settings.samples - firstSample);
+    const traced = await tracePiece(
+      renderer,
+      scene,
+      settings,
+      { region: tile.traced, firstSample, sampleCount },
+      {
+        signal,
+        timeLimit: control.timeLimit && Math.max(deadline - start, Number.EPSILON),
+        onProgress: (done) =>
+          onProgress?.(
+            Math.max((firstSample + done * sampleCount) / settings.samples, 1 - (deadline - now()) / timeLimit || 0),
+          ),
+      },
+    );
+    film = film ? mergeFilms([film, traced]) : traced;
+    if (traced.samples < sampleCount || film.samples >= settings.samples) break;
+
+    const rate = sampleCount / (now() - start);
+    if (now() - saved > checkpoint.interval / 2) {
+      await checkpoint.write(filmEntry, encodeFilm(film));
+      saved = now();
+    }
+    range = inSteps(Math.min(rate * checkpoint.interval, settings.samples), settings);
+  } while (!signal?.aborted && now() < deadline);
+  return developTile(renderer, film, settings, tile);
+}
+
+/** The plan's tiles in order. They end early once the signal aborts. */
+export async function* localTiles(plan: Plan, work: LocalWork): AsyncGenerator<DevelopedTile> {
+  const { subject, checkpoint } = work;
+  const { signal, timeLimit, onProgress } = work.control;
+  let graceEnds: number | undefined;
+  for (const [shotIndex, { settings, modelFrame }] of plan.shots.entries()) {
+    if (signal?.aborted) return;
+    const tiles = tilesOf(settings, plan.tile);
+    for (const [tileIndex, tile] of tiles.entries()) {
+      const [tileEntry, filmEntry] = ['tile', 'film'].map((kind) => `${shotIndex}-${tileIndex}.${kind}`);
+      const kept = await checkpoint.read(tileEntry, (bytes) => decodeTile(bytes, tile.region, settings));
+      if (kept) {
+        yield { picture: kept, complete: true };
+        continue;
+      }
+      if (signal?.aborted) graceEnds ??= now() + GRACE_SECONDS;
+      if (now() > (graceEnds ?? Infinity)) return;
+
+      const control = {
+        signal,
+        timeLimit: timeLimit && timeLimit / tiles.length,
+        onProgress: (done: number) => onProgress?.((shotIndex + (tileIndex + done) / tiles.length) / plan.shots.length),
+      };
+      const [scene, start] = [await subject.scene(modelFrame), now()];
+      const picture = await traceTile({ ...work, control }, scene, settings, tile, filmEntry);
+      const complete = !signal?.aborted;
+      const isLast = shotIndex === plan.shots.length - 1 && tileIndex === tiles.length - 1;
+      if (complete && !isLast && now() - start > WORTH_KEEPING * checkpoint.interval) {
+        await checkpoint.write(tileEntry, await encodeTile(picture), filmEntry);
+      }
+      yield { picture, complete };
+    }
+  }
+}

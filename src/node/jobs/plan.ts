@@ -1,0 +1,118 @@
+// The planner, for one machine and for a farm: an input becomes shots, a shot tiles, and a tile pieces.
+import { extname } from 'node:path';
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { DeviceInfo } from '../../device/device.ts';
+import { layOutSheet } from '../../image/sprite-sheet.ts';
+import { type RenderSettings, resolveSettings } from '../../render/settings.ts';
+import type { Scene } from '../../scene/scene.ts';
+import type { Input } from '../batch/find-inputs.ts';
+import { outputPath } from '../batch/outputs.ts';
+import { type Arrangement, type Destination, frameLabel, withEnding } from './destination.ts';
+import { type JobOptions, pictureOptionsOf } from './options.ts';
+import { type Size, TILE } from './tiles.ts';
+
+const DEFAULT_FPS = 25;
+
+/** One picture of an input. */
+export interface Shot {
+  readonly settings: RenderSettings;
+  /** Its name in an atlas, and what stands for `{frame}`. */
+  readonly number: number;
+  /** The frame to read, where the file itself holds frames. */
+  readonly modelFrame?: number;
+}
+
+/** What one input becomes. It is plain JSON. */
+export interface Plan {
+  readonly arrangement: Arrangement;
+  /** One for each shot if they are numbered. A sheet's picture is followed by its atlas. */
+  readonly paths: readonly string[];
+  readonly shots: readonly Shot[];
+  readonly fps: number;
+  readonly columns?: number;
+  /** The largest tile. */
+  readonly tile: Size;
+}
+
+interface Timing {
+  readonly first: number;
+  readonly count: number;
+  readonly fps: number;
+}
+
+/** A `.vox` file's frames are separate models, where a scene's are moments. */
+const holdsFrames = (input: Input): boolean => extname(input.path).toLowerCase() === '.vox';
+
+function timingOf({ frames, fps, time = 0 }: JobOptions, input: Input, scene: Scene): Timing {
+  if (typeof frames === 'object')
+    return { first: frames[0], count: frames[1] - frames[0] + 1, fps: fps ?? DEFAULT_FPS };
+  const seconds = scene.duration - time;
+  if (frames !== true) {
+    return { first: 0, count: frames ?? 1, fps: fps ?? (frames && seconds > 0 ? frames / seconds : DEFAULT_FPS) };
+  }
+  if (seconds <= 0)
+    throw new IsolithError(`${input.path} has no keyframes ahead. Say how many frames, as in --frames 8.`);
+  return { first: 0, count: Math.max(1, Math.round(seconds * (fps ?? DEFAULT_FPS))), fps: fps ?? DEFAULT_FPS };
+}
+
+function checkFits({ arrangement, paths, shots, columns }: Plan, { format }: Destination): void {
+  const [{ settings }] = shots;
+  const { width, height } =
+    arrangement === 'sheet' ? layOutSheet(shots.length, settings.width, settings.height, { columns }) : settings;
+  if (Math.max(width, height) > (format.maxSide ?? Infinity)) {
+    throw new IsolithError(`A ${extname(paths[0])} file is at most ${format.maxSide} pixels a side. Use .png.`);
+  }
+  if (arrangement === 'animation' && format.buffered && width * height * shots.length > LIMITS.animationPixels) {
+    throw new IsolithError(
+      `${shots.length} frames of ${width} × ${height} are over the limit of ${LIMITS.animationPixels} pixels ` +
+        `for a ${extname(paths[0])} file. Use .mp4, .webm or numbered pictures.`,
+    );
+  }
+}
+
+export function pathsOf(input: Input, { arrangement, template }: Destination, shots: readonly Shot[]): string[] {
+  if (arrangement === 'numbered')
+    return shots.map(({ number }) => outputPath(template, input, { frame: frameLabel(number) }));
+  const path = outputPath(template, input);
+  return arrangement === 'sheet' ? [path, withEnding(path, '.json')] : [path];
+}
+
+export function planInput(
+  input: Input,
+  scene: Scene,
+  options: JobOptions,
+  destination: Destination,
+  device: Pick<DeviceInfo, 'accelerated'>,
+): Plan {
+  const { arrangement, format } = destination;
+  const { turntable, frames, sheet, time = 0, camera, film } = options;
+  const { first, count, fps } = timingOf(options, input, scene);
+  const length = count * (turntable ?? 1);
+  if (length > LIMITS.frames) throw new IsolithError(`${length} frames are over the limit of ${LIMITS.frames}.`);
+
+  const shots = Array.from({ length }, (_, index): Shot => {
+    const frame = first + (index % count);
+    const turn = turntable && (camera?.turn ?? 0) + (360 * Math.floor(index / count)) / turntable;
+    const picture = {
+      ...pictureOptionsOf(options),
+      output: format.linear ? 'floats' : 'bytes',
+      time: time + frame / fps,
+      camera: turntable ? { ...camera, turn } : camera,
+      film: format.opaque ? { ...film, transparent: false } : film,
+    } as const;
+    const modelFrame = frames && holdsFrames(input) ? (options.read?.frame ?? 0) + frame : undefined;
+    return {
+      settings: resolveSettings(scene, picture, device),
+      number: turntable ? index : frame,
+      modelFrame,
+    };
+  });
+
+  const paths = pathsOf(input, destination, shots);
+  const columns = typeof sheet === 'number' ? sheet : turntable && frames ? count : undefined;
+  const tile = options.tile ? { width: options.tile, height: options.tile } : TILE;
+  const plan = { arrangement, paths, shots, fps, columns, tile };
+  checkFits(plan, destination);
+  return plan;
+}

@@ -1,0 +1,68 @@
+import type { TaskOptions } from '../../formats/task.ts';
+import { resolveSettings } from '../../render/settings.ts';
+import { Scene } from '../../scene/scene.ts';
+import type { Environment, Light } from '../../scene/stage/index.ts';
+import { directionAt } from '../../scene/stage/resolve-camera.ts';
+import type { BatchItem } from '../batch/batch.ts';
+import { load, loadAssets } from '../load.ts';
+import { type JobOptions, pictureOptionsOf } from './options.ts';
+
+/** The options with their environment map read, once for all inputs. */
+export async function withAssets(options: JobOptions): Promise<JobOptions> {
+  if (options.environment?.type !== 'image') return options;
+  const holder = new Scene({ environment: options.environment });
+  await loadAssets(holder);
+  return { ...options, environment: holder.document.environment };
+}
+
+function setEnvironment(scene: Scene, environment: Environment, options: JobOptions): void {
+  const { document } = scene;
+  // A bare model gets a ground, which it keeps under another sky.
+  const { ground } = resolveSettings(scene, pictureOptionsOf(options), { accelerated: false }).film;
+  const { animate, ...own } = document.environment ?? {};
+  const isAdjusted = environment.type === 'sky' && document.environment?.type === 'sky';
+  scene.set({ environment: isAdjusted ? { ...own, ...environment } : environment, film: { ground, ...document.film } });
+}
+
+/** Without a direction, the sun follows the sky's time of day. */
+function aimSun(scene: Scene, direction: Extract<Light, { type: 'sun' }>['direction']): void {
+  const lights = scene.document.lights ?? [];
+  const sun = lights.find((light) => light.type === 'sun');
+  if (!sun && !direction) return;
+  const aimed = { ...sun, type: 'sun', direction, animate: undefined } as const;
+  scene.set({ lights: sun ? lights.map((light) => (light === sun ? aimed : light)) : [aimed, ...lights] });
+}
+
+/** One input as a scene, lit as the options ask. It holds one frame of a model at a time. */
+export class Subject {
+  readonly #item: BatchItem;
+  readonly #options: JobOptions;
+  readonly #task: TaskOptions;
+  #loaded?: { frame: number; scene: Scene };
+
+  constructor(item: BatchItem, options: JobOptions, task: TaskOptions) {
+    this.#item = item;
+    this.#options = options;
+    this.#task = task;
+  }
+
+  async scene(modelFrame?: number): Promise<Scene> {
+    const { read, environment, sun } = this.#options;
+    const frame = modelFrame ?? read?.frame ?? 0;
+    if (this.#loaded?.frame === frame) return this.#loaded.scene;
+    this.dispose();
+    const { input, onFileRead } = this.#item;
+    const scene = await load(input.path, { ...read, frame: modelFrame ?? read?.frame, ...this.#task, onFileRead });
+    this.#loaded = { frame, scene };
+    if (environment?.type === 'image') onFileRead(environment.src);
+    if (environment) setEnvironment(scene, environment, this.#options);
+    if (sun) aimSun(scene, directionAt(sun));
+    else if (environment?.type === 'sky' && environment.time !== undefined) aimSun(scene, undefined);
+    return scene;
+  }
+
+  dispose(): void {
+    this.#loaded?.scene.dispose();
+    this.#loaded = undefined;
+  }
+}
