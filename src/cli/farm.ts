@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { parseCount, parseSeconds } from './flag-values.ts';
+import { addDeviceFlags, addRenderFlags } from './render-flags.ts';
+
+const actions = () => import('./run-farm.ts');
+
+export function register(program: Command): void {
+  const farm = program.command('farm').description('Render on many machines, through Redis or Valkey.');
+  const command = (name: string, description: string): Command =>
+    farm
+      .command(name)
+      .description(description)
+      .option('--redis <url>', 'The server. By default ISOLITH_REDIS_URL, or else redis://127.0.0.1:6379.')
+      .option('--shared <folder>', 'A folder that all machines can reach, for scenes too large for Redis.');
+
+  addRenderFlags(command('submit', 'Render as "isolith render" does, on the workers. The same command again resumes.'))
+    .option('--detach', "Prints the job's id and exits. Write the outputs later with collect.")
+    .option('--tasks <n>', 'About how many tasks to cut the job into.', parseCount)
+    .option(
+      '--keep <time>',
+      'How long a job is kept after it was last worked on or watched. 7d by default.',
+      parseSeconds,
+    )
+    .action(async (inputs, flags) => (await actions()).submit(inputs, flags));
+
+  addDeviceFlags(command('collect', 'Wait for a job, and write its outputs.'))
+    .argument('<id>', 'As submit or status printed it.')
+    .option('--json', 'Prints a line of JSON for each input.')
+    .action(async (id, flags) => (await actions()).collect(id, flags));
+
+  addDeviceFlags(command('work', 'Run a worker, until Ctrl-C.'))
+    .option(
+      '--stall <time>',
+      "The silence after which this worker's task goes to another. 30s by default.",
+      parseSeconds,
+    )
+    .option('--json', 'Prints a line of JSON for each task that it finishes.')
+    .action(async (flags) => (await actions()).work(flags));
+
+  command('status', 'List the jobs and the workers.')
+    .argument('[id]', 'Only this job.')
+    .option('--json', 'Prints one JSON object.')
+    .action(async (id, flags) => (await actions()).status(id, flags));
+
+  command('cancel', 'Stop a job, and remove all of it.')
+    .argument('<id>', 'As submit or status printed it.')
+    .action(async (id, flags) => (await actions()).cancel(id, flags));
+}

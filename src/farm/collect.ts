@@ -1,0 +1,174 @@
+import { isAbsolute, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { version } from '../../package.json';
+import { IsolithError } from '../base/errors.ts';
+import type { Picture } from '../image/picture.ts';
+import type { BatchItem, FileResult, Outcome } from '../node/batch/batch.ts';
+import { Turns } from '../node/batch/turns.ts';
+import { checkJob, finishJob, type Job, type RunOptions } from '../node/jobs/job.ts';
+import { type DevelopedTile, mergeTiles } from '../node/jobs/merge.ts';
+import { pathsOf } from '../node/jobs/plan.ts';
+import { decodeTile, encodeTile } from '../node/jobs/tile-bytes.ts';
+import { developTile } from '../node/jobs/tracing.ts';
+import { decodeFilm, type Film, mergeFilms } from '../render/film.ts';
+import type { Renderer } from '../render/renderer.ts';
+import { Cancellation, Dispatcher, type TileTasks } from './dispatcher.ts';
+import type { Store } from './store.ts';
+import { type Entry, idOf, isEntry, type JobRecord, tasksOf } from './tasks.ts';
+
+const POLL_MS = 25;
+/** The results that one poll asks for. Tasks finish roughly in order. */
+const POLL_COUNT = 256;
+/** Inputs under way at once: one being merged, and the rest being compressed and written. */
+const LANES = 4;
+
+export type CollectOptions = Omit<RunOptions, 'force' | 'contactSheet' | 'onPlan' | 'onFileRead'>;
+
+class TaskFailure extends IsolithError {}
+
+/** A path as the user would type it from here. */
+function shorten(path: string): string {
+  const near = relative('.', path);
+  return near && !near.startsWith('..') && !isAbsolute(near) ? near : path;
+}
+
+class Collector {
+  readonly #merging = new Turns();
+  readonly #store: Store;
+  readonly #renderer: Renderer;
+  readonly #dispatcher: Dispatcher;
+  readonly #signal: AbortSignal | undefined;
+
+  constructor(store: Store, renderer: Renderer, dispatcher: Dispatcher, signal: AbortSignal | undefined) {
+    this.#store = store;
+    this.#renderer = renderer;
+    this.#dispatcher = dispatcher;
+    this.#signal = signal;
+  }
+
+  /** Results stay in Redis until their outputs are written, so a failure to write loses none. */
+  async collect(job: Job, item: BatchItem, entry: Entry, tiles: readonly TileTasks[]): Promise<Outcome> {
+    const [[{ job: id }]] = tiles;
+    const endMerging = await this.#merging.take();
+    const source = this.#tiles(tiles, endMerging);
+    try {
+      // The paths come from the request, which the id vouches for. Whoever can write to Redis cannot choose them.
+      const plan = {
+        ...entry.plan,
+        arrangement: job.destination.arrangement,
+        paths: pathsOf(item.input, job.destination, entry.plan.shots),
+      };
+      for (const path of plan.paths) item.claim(path);
+      Object.assign(item.read, entry.read);
+      const outcome = await mergeTiles(plan, source, item);
+      await this.#dispatcher.end(tiles);
+      await this.#store.jobs.finish(
+        id,
+        entry.key,
+        tiles.flatMap((tasks) => [tasks[0].tileName, ...tasks.map(({ name }) => name)]),
+      );
+      return outcome;
+    } catch (error) {
+      if (error instanceof TaskFailure) {
+        await this.#dispatcher.end(tiles);
+        await this.#store.jobs.drop(id, version, entry.key);
+      } else if (!(error instanceof Cancellation || this.#signal?.aborted)) await this.#dispatcher.advance(tiles);
+      throw error;
+    } finally {
+      await source.return(undefined);
+      endMerging();
+    }
+  }
+
+  async *#tiles(tiles: readonly TileTasks[], onEnd: () => void): AsyncGenerator<DevelopedTile> {
+    for (const tasks of tiles) {
+      const picture = await this.#tile(tasks, tasks === tiles.at(-1));
+      await this.#dispatcher.advance([tasks]);
+      yield { picture, complete: true };
+    }
+    onEnd();
+  }
+
+  async #tile(tasks: TileTasks, isLast: boolean): Promise<Picture> {
+    const { results } = this.#store;
+    const [{ job, tile, tileName, settings }] = tasks;
+    const films = new Map<string, Film>();
+    for (let missing = tasks; missing.length > 0; ) {
+      this.#signal?.throwIfAborted();
+      await this.#dispatcher.tend(missing);
+      const asked = missing.slice(0, POLL_COUNT).filter(({ name }) => name !== tileName);
+      const [[pixels, ...found], failure] = await Promise.all([
+        results.read(job, [tileName, ...asked.map(({ name }) => name)]),
+        results.failureOf(tasks[0]),
+      ]);
+      if (pixels) return decodeTile(pixels, tile.region, settings);
+      if (failure) throw new TaskFailure(failure);
+      for (const [index, bytes] of found.entries()) if (bytes) films.set(asked[index].name, decodeFilm(bytes));
+      missing = missing.filter(({ name }) => !films.has(name));
+      if (missing.length > 0) await sleep(POLL_MS);
+    }
+    // Adding in the plan's order gives the same sums whichever worker was first.
+    const film = mergeFilms(
+      tasks.map(({ name }) => films.get(name) as Film),
+      tile.traced,
+    );
+    const picture = await developTile(this.#renderer, film, settings, tile);
+    if (!isLast) await results.replaceFilms(tasks, await encodeTile(picture));
+    return picture;
+  }
+}
+
+export async function findRecord(store: Store, id: string): Promise<JobRecord> {
+  const record = await store.jobs.record(id);
+  if (!record)
+    throw new IsolithError(`There is no job ${id}. It may have been collected, cancelled or left for too long.`);
+  if (record.request.version !== version) {
+    throw new IsolithError(
+      `Job ${id} is from Isolith ${record.request.version}, and this is ${version}. Collect it with that version.`,
+    );
+  }
+  if (idOf(record.request) !== id) throw new IsolithError(`Job ${id} is damaged: its request does not match its id.`);
+  return record;
+}
+
+/** Waits for a job's results, merges them and writes its outputs. The job is removed when nothing of it is left to do. */
+export async function collectJob(
+  store: Store,
+  renderer: Renderer,
+  record: JobRecord,
+  options: CollectOptions,
+): Promise<FileResult[]> {
+  const { request, recipe, entries } = record;
+  const id = idOf(request);
+  const run = { ...options, contactSheet: request.contactSheet && shorten(request.contactSheet) };
+  const inputs = request.inputs.map((input) => ({ ...input, path: shorten(input.path) }));
+  const job = await checkJob(inputs, shorten(request.output), { ...request.options, contactSheet: run.contactSheet });
+
+  const unfinished = new Set(await store.jobs.unfinished(id));
+  const work = new Map(
+    inputs.map((input, index) => {
+      const entry = entries[index];
+      const skipped = isEntry(entry) && unfinished.has(entry.key) ? undefined : job.batch.skipped(input, recipe, {});
+      const tiles = isEntry(entry) && !skipped ? tasksOf(id, entry, request.options.timeLimit) : [];
+      return [input, { entry, skipped, tiles }];
+    }),
+  );
+  const dispatcher = new Dispatcher(
+    store,
+    record,
+    [...work.values()].flatMap(({ tiles }) => tiles),
+    run,
+  );
+  await dispatcher.restore();
+  const collector = new Collector(store, renderer, dispatcher, run.signal);
+  const results = await job.batch.run(recipe, LANES, { ...run, force: true }, async (item) => {
+    const { entry, skipped, tiles = [] } = work.get(item.input) ?? {};
+    if (skipped) return skipped;
+    if (entry && isEntry(entry)) return collector.collect(job, item, entry, tiles);
+    throw new IsolithError(entry ?? 'It was up to date when the job was submitted, and is not now. Submit it again.');
+  });
+  const cancellation = results.find(({ error }) => error instanceof Cancellation);
+  if (cancellation) throw cancellation.error;
+  if ((await store.jobs.unfinished(id)).length === 0) await store.jobs.remove(id);
+  return finishJob(results, run);
+}

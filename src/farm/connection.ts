@@ -1,0 +1,88 @@
+import type * as BullMq from 'bullmq';
+import type { Redis } from 'ioredis';
+import { IsolithError } from '../base/errors.ts';
+import { OptionError } from '../node/batch/option-error.ts';
+
+export const DEFAULT_REDIS_URL = 'redis://127.0.0.1:6379';
+const CONNECT_MS = 4000;
+const RECONNECT_MS = 500;
+
+export interface Connection {
+  readonly redis: Redis;
+  readonly bullmq: typeof BullMq;
+  /** The server's host and port: all of its URL that may be shown. */
+  readonly address: string;
+  /** The text without the password. */
+  scrub(text: string): string;
+}
+
+async function loadPeers() {
+  try {
+    const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]);
+    return { bullmq, Redis };
+  } catch (cause) {
+    throw new IsolithError('The farm needs two more packages: run "npm install bullmq ioredis".', { cause });
+  }
+}
+
+/** No message repeats a bad URL, since it may hold a password. */
+function parseUrl(text: string) {
+  try {
+    const url = new URL(text);
+    // An unescaped "/", "?" or "#" in a password would make its start pass for the host or the port.
+    if (/^rediss?:$/.test(url.protocol) && url.hostname && /^\/?\d*$/.test(url.pathname + url.search + url.hash)) {
+      return {
+        host: url.hostname.replace(/^\[|\]$/g, ''),
+        port: Number(url.port || 6379),
+        username: decodeURIComponent(url.username) || undefined,
+        password: decodeURIComponent(url.password) || undefined,
+        db: Number(url.pathname.slice(1)),
+        tls: url.protocol === 'rediss:' ? {} : undefined,
+      };
+    }
+  } catch {
+    // Reported below.
+  }
+  throw new OptionError(
+    'The Redis URL should look like redis://[user][:password@]host[:port][/db], or rediss://… for TLS, ' +
+      'with any special characters in the password percent-encoded.',
+  );
+}
+
+/** Fails promptly if the server cannot be used. After that, commands wait through any outage. */
+export async function connect(url: string, warn: (message: string) => void): Promise<Connection> {
+  const server = parseUrl(url);
+  const { bullmq, Redis } = await loadPeers();
+  const address = `${server.host}:${server.port}`;
+  const scrub = (text: string): string => (server.password ? text.replaceAll(server.password, '***') : text);
+  // RESP2 is what every Redis and Valkey speaks.
+  const redis = new Redis({ ...server, protocol: 2, maxRetriesPerRequest: null, retryStrategy: () => RECONNECT_MS });
+
+  const problem = await new Promise<string | undefined>((resolve) => {
+    const timer = setTimeout(resolve, CONNECT_MS, 'it did not answer');
+    const settle = (outcome?: string): void => {
+      clearTimeout(timer);
+      resolve(outcome);
+    };
+    redis.once('ready', () => settle());
+    redis.on('error', (error: NodeJS.ErrnoException) =>
+      settle(error.code === 'ECONNREFUSED' ? 'nothing is listening there' : error.message || error.code),
+    );
+  });
+  if (problem) {
+    redis.disconnect();
+    throw new IsolithError(
+      `Cannot use Redis at ${address}: ${scrub(problem).replace(/\.$/, '')}. Start it, or give its URL with --redis.`,
+    );
+  }
+
+  let isLost = false;
+  redis.on('reconnecting', () => {
+    if (!isLost) warn(`Lost Redis at ${address}. Waiting for it to come back.`);
+    isLost = true;
+  });
+  redis.on('ready', () => {
+    isLost = false;
+  });
+  return { redis, bullmq, address, scrub };
+}

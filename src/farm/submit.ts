@@ -1,0 +1,149 @@
+import { hostname } from 'node:os';
+import { resolve } from 'node:path';
+import { version } from '../../package.json';
+import { IsolithError } from '../base/errors.ts';
+import type { Device } from '../device/device.ts';
+import type { BatchItem } from '../node/batch/batch.ts';
+import { findInputs } from '../node/batch/find-inputs.ts';
+import { OptionError } from '../node/batch/option-error.ts';
+import { hashOf } from '../node/hash.ts';
+import { checkJob, type Job, type RunOptions, recipeOf } from '../node/jobs/job.ts';
+import type { JobOptions } from '../node/jobs/options.ts';
+import { planInput } from '../node/jobs/plan.ts';
+import { Subject, withAssets } from '../node/jobs/subject.ts';
+import { trimCache } from './blobs.ts';
+import { parcelOf } from './parcel.ts';
+import type { Store } from './store.ts';
+import {
+  type Entry,
+  idOf,
+  isEntry,
+  type JobRecord,
+  type Request,
+  resultBytesOf,
+  type Task,
+  taskPathsOf,
+  tasksOf,
+} from './tasks.ts';
+
+const WEEK_SECONDS = 7 * 86_400;
+
+export interface SubmitOptions extends JobOptions, RunOptions {
+  /** About how many tasks to cut the job into. By default a few hundred, or one a tile if there are many. */
+  readonly tasks?: number;
+  /** Seconds that the job is kept after it was last worked on or watched. A week by default. */
+  readonly keep?: number;
+  /** Gets the job's id, once its scenes have been sent. */
+  readonly onSubmit?: (id: string) => void;
+}
+
+interface Submission {
+  readonly store: Store;
+  readonly id: string;
+  readonly job: Job;
+  readonly device: Device;
+  readonly run: SubmitOptions;
+  /** The hashes that have been sent. */
+  readonly sent: Set<string>;
+}
+
+export const allTasksOf = (id: string, { entries, request }: JobRecord): Task[] =>
+  entries.filter(isEntry).flatMap((entry) => tasksOf(id, entry, request.options.timeLimit).flat());
+
+async function sendScene({ store, id, sent }: Submission, subject: Subject, modelFrame?: number): Promise<string> {
+  const { hash, blobs } = await parcelOf(await subject.scene(modelFrame));
+  const fresh = [...blobs].filter(([part]) => !sent.has(part));
+  await store.jobs.holdBlobs(
+    id,
+    fresh.map(([part]) => part),
+  );
+  await Promise.all(fresh.map(([part, bytes]) => store.blobs.put(part, bytes).then(() => sent.add(part))));
+  return hash;
+}
+
+async function entryOf(submission: Submission, item: BatchItem): Promise<Entry> {
+  const { job, device, run } = submission;
+  const subject = new Subject(item, job.options, { device, signal: run.signal, onWarning: run.onWarning });
+  try {
+    const plan = planInput(item.input, await subject.scene(), job.options, job.destination, device.info);
+    for (const path of plan.paths) item.claim(path);
+    run.onPlan?.(plan, device.info);
+    const hashes = new Map<number | undefined, string>();
+    const scenes: string[] = [];
+    for (const { modelFrame } of plan.shots) {
+      const hash = hashes.get(modelFrame) ?? (await sendScene(submission, subject, modelFrame));
+      hashes.set(modelFrame, hash);
+      scenes.push(hash);
+    }
+    const taskPaths = taskPathsOf(plan, job.batch.inputs.length, run.tasks);
+    const key = hashOf(JSON.stringify([resolve(item.input.path), scenes, plan.shots, plan.tile, taskPaths])).slice(
+      0,
+      16,
+    );
+    return { key, plan: { ...plan, paths: [] }, scenes, read: item.read, taskPaths };
+  } finally {
+    subject.dispose();
+  }
+}
+
+/** Reads the inputs, sends their scenes and records the job. It queues nothing. */
+export async function prepareJob(
+  store: Store,
+  device: Device,
+  inputs: readonly string[],
+  output: string,
+  run: SubmitOptions,
+): Promise<JobRecord> {
+  const { tasks = 1, keep: keepSeconds = WEEK_SECONDS, contactSheet } = run;
+  if (!(Number.isInteger(tasks) && tasks > 0 && tasks <= 1e6))
+    throw new OptionError('The number of tasks must be from 1 to 1,000,000.');
+  if (!(keepSeconds > 0 && keepSeconds < 1e9))
+    throw new OptionError('The time to keep a job must be above 0 and under 30 years.');
+  const checked = await checkJob(await findInputs(inputs), output, run);
+  const job = { ...checked, options: await withAssets(checked.options) };
+  const request: Request = {
+    version,
+    host: hostname(),
+    inputs: job.batch.inputs.map((input) => ({ ...input, path: resolve(input.path) })),
+    output: resolve(job.destination.template),
+    contactSheet: contactSheet && resolve(contactSheet),
+    options: checked.options,
+  };
+  const submission = { store, id: idOf(request), job, device, run, sent: new Set<string>() };
+  const { id } = submission;
+  await Promise.all([store.jobs.sweep(), trimCache()]);
+  await store.jobs.begin(id, request, keepSeconds);
+
+  const recipe = recipeOf(checked, device.info);
+  const entries: (Entry | string | null)[] = [];
+  for (const input of job.batch.inputs) {
+    if (job.batch.skipped(input, recipe, run)) entries.push(null);
+    else entries.push(await entryOf(submission, job.batch.item(input, run)).catch((error: Error) => error.message));
+    run.signal?.throwIfAborted();
+  }
+  const record = { request, recipe, entries, blobs: [...submission.sent], keepSeconds };
+  await store.jobs.register(id, record, allTasksOf(id, record));
+  await store.jobs.forgive(id);
+  run.onSubmit?.(id);
+  return record;
+}
+
+/** Queues all of a job's tasks that have no result yet, for a job that nobody will be collecting meanwhile. */
+export async function queueWholeJob(store: Store, record: JobRecord): Promise<void> {
+  const id = idOf(record.request);
+  const [unfinished, stored] = [new Set(await store.jobs.unfinished(id)), new Set(await store.results.names(id))];
+  const tasks = allTasksOf(id, record).filter(
+    (task) => unfinished.has(task.entry) && !stored.has(task.name) && !stored.has(task.tileName),
+  );
+  const info = await store.connection.redis.info('memory');
+  const figure = (name: string): number => Number(new RegExp(`^${name}:(\\d+)`, 'm').exec(info)?.[1]);
+  const room = (figure('maxmemory') || figure('total_system_memory')) - figure('used_memory');
+  const needed = tasks.reduce((sum, task) => sum + resultBytesOf(task), 0);
+  if (needed > room) {
+    throw new IsolithError(
+      `Left alone, job ${id} could pile up ${Math.ceil(needed / 2 ** 20)} MiB of results, and Redis has room for ` +
+        `${Math.floor(room / 2 ** 20)} MiB. Run "isolith farm collect ${id}", which takes them away as they come.`,
+    );
+  }
+  await store.queue.add(tasks);
+}
