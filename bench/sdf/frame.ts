@@ -10,9 +10,19 @@ import classic from '../baselines/classic-sdf.wgsl';
 import frame from './frame.wgsl';
 import view from './view.wgsl';
 
-const View = defineStruct('View', { eye: 'vec3f', forward: 'vec3f', right: 'vec3f', up: 'vec3f', sun: 'vec3f', size: 'vec2u' });
+const View = defineStruct('View', {
+  eye: 'vec3f',
+  forward: 'vec3f',
+  right: 'vec3f',
+  up: 'vec3f',
+  sun: 'vec3f',
+  size: 'vec2u',
+});
 
-export const FRAME_PROGRAM: Program = { name: 'sdf frame', source: [sceneTraceSource, View.wgsl, view, frame, classic] };
+export const FRAME_PROGRAM: Program = {
+  name: 'sdf frame',
+  source: [sceneTraceSource, View.wgsl, view, frame, classic],
+};
 
 export type FrameKind = 'primary' | 'shadowed' | 'classic';
 export type Size = readonly [width: number, height: number];

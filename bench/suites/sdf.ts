@@ -29,13 +29,18 @@ async function timeTracing({ device, full, report }: Context, name: string, fram
   const checked: Size = [Math.floor(width / shrink), Math.floor(height / shrink)];
   const ours = await frame.depths('primary', 0, checked);
   const classic = await device.time(await frame.drawer('classic', 0, checked));
-  const share = agreement(ours, (await frame.read(checked)).filter((_, index) => index % 2 === 0));
+  const share = agreement(
+    ours,
+    (await frame.read(checked)).filter((_, index) => index % 2 === 0),
+  );
   if (share < LEAST_AGREEMENT) throw new Error(`${name}: only ${100 * share}% of hits match classic sphere tracing.`);
 
   for (const kind of ['primary', 'shadowed'] satisfies FrameKind[]) {
     const times: number[] = [];
     for (const turn of full ? TURNS : [0]) times.push(await deviceMilliseconds(device, await frame.drawer(kind, turn)));
-    const cameras = full ? `${TURNS.length} cameras: median ${median(times).toFixed(2)}, worst ${Math.max(...times).toFixed(2)}` : '';
+    const cameras = full
+      ? `${TURNS.length} cameras: median ${median(times).toFixed(2)}, worst ${Math.max(...times).toFixed(2)}`
+      : '';
     report({
       work: `${name}, ${kind}`,
       unit: 'ms',
@@ -46,14 +51,24 @@ async function timeTracing({ device, full, report }: Context, name: string, fram
   }
 }
 
-async function timeEdits({ device, report }: Context, name: string, frame: SdfFrame, document: SceneDocument): Promise<void> {
+async function timeEdits(
+  { device, report }: Context,
+  name: string,
+  frame: SdfFrame,
+  document: SceneDocument,
+): Promise<void> {
   const step = 0.1 * frame.scene.sdf.field.survey.typical;
   for (const all of [true, false]) {
     const versions = [document, { ...document, objects: moved(document.objects, [step, 0, 0], all) }];
     const edit = (): Promise<void> => frame.update(versions.reverse()[0]);
     const ours = await deviceMilliseconds(device, edit);
     const wall = await wallMilliseconds(() => edit().then(() => device.finish()));
-    report({ work: `${name}, ${all ? 'every shape' : 'one shape'} moves`, unit: 'ms', ours, note: `${wall.toFixed(2)} ms of wall time` });
+    report({
+      work: `${name}, ${all ? 'every shape' : 'one shape'} moves`,
+      unit: 'ms',
+      ours,
+      note: `${wall.toFixed(2)} ms of wall time`,
+    });
   }
 }
 
@@ -77,7 +92,12 @@ const suite: Suite = async (context) => {
     const frame = new SdfFrame(device, full ? [1920, 1080] : [320, 180]);
     const before = device.allocatedBytes;
     await frame.update(document);
-    report({ work: `${name}, memory`, unit: 'MiB', ours: (device.allocatedBytes - before) / 2 ** 20, note: 'allocated' });
+    report({
+      work: `${name}, memory`,
+      unit: 'MiB',
+      ours: (device.allocatedBytes - before) / 2 ** 20,
+      note: 'allocated',
+    });
     await timeTracing(context, name, frame);
     await timeEdits(context, name, frame, document);
     frame.dispose();

@@ -22,7 +22,11 @@ export function cloud(count: number, seed = 1): SceneDocument {
     const side = 1.4 * radius;
     const isSphere = next() < 0.5;
     const op = objects.length > 0 && next() < 0.15 ? 'subtract' : 'union';
-    objects.push(isSphere ? { type: 'sphere', radius, position, op, blend } : { type: 'box', size: [side, side, side], position, op, blend });
+    objects.push(
+      isSphere
+        ? { type: 'sphere', radius, position, op, blend }
+        : { type: 'box', size: [side, side, side], position, op, blend },
+    );
   }
   return { version: 1, camera: { position: [0.01, 0.02, -1.7], target: [0.01, 0.02, 0], fov: 53.13 }, objects };
 }

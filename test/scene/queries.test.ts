@@ -20,7 +20,12 @@ function cube() {
   world.setMaterial(1, { color: '#00ff00' });
   world.setMaterial(2, { color: '#ff0000' });
   const isInner = (cell) => [0, 4, 8].every((shift) => ((cell >> shift) & 15) % 15 !== 0);
-  world.writeChunk(0, 0, 0, Uint16Array.from({ length: 4096 }, (_, cell) => (isInner(cell) ? 2 : 1)));
+  world.writeChunk(
+    0,
+    0,
+    0,
+    Uint16Array.from({ length: 4096 }, (_, cell) => (isInner(cell) ? 2 : 1)),
+  );
   return world;
 }
 
@@ -36,7 +41,10 @@ test('single rays and batches match the reference', () => {
   const objects = randomObjects(3, 15);
   const field = referenceField(objects);
   const rays = randomRays(3, 300);
-  const { distances } = on(objects).raycastBatch(rays.flatMap((ray) => ray.origin), rays.flatMap((ray) => ray.direction.map((value) => 5 * value)));
+  const { distances } = on(objects).raycastBatch(
+    rays.flatMap((ray) => ray.origin),
+    rays.flatMap((ray) => ray.direction.map((value) => 5 * value)),
+  );
   const wrong = rays.filter(({ origin, direction }, index) => {
     const expected = referenceDepth(field, origin, direction);
     const found = [distances[index], queries.raycast(origin, direction)?.distance ?? Infinity];
@@ -48,10 +56,17 @@ test('single rays and batches match the reference', () => {
 test('a ray passes through a cut hole, and a hit names its node and material', () => {
   const plate = { type: 'box', material: 'clay' };
   const materials = { clay: { color: '#c86b4a' } };
-  on([{ type: 'group', children: [plate, { type: 'cylinder', radius: 0.2, height: 2, op: 'subtract' }] }], { materials });
+  on([{ type: 'group', children: [plate, { type: 'cylinder', radius: 0.2, height: 2, op: 'subtract' }] }], {
+    materials,
+  });
   expect(queries.raycast([0, 9, 0], [0, -1, 0])).toBeNull();
   const wall = queries.raycast([0, 0, 0], [2, 0, 0]);
-  expect(wall).toMatchObject({ position: near([0.2, 0, 0]), normal: near([-1, 0, 0]), material: materials.clay, path: [0, 0] });
+  expect(wall).toMatchObject({
+    position: near([0.2, 0, 0]),
+    normal: near([-1, 0, 0]),
+    material: materials.clay,
+    path: [0, 0],
+  });
   expect(wall.node).toBe(plate);
   expect(queries.raycast([0.3, 9, 0], [0, -1, 0], 8)).toBeNull();
   expect(queries.lineOfSight([0, 9, 0], [0, -9, 0])).toBe(true);
@@ -69,7 +84,11 @@ test('far from the origin, and from far away, hits keep their precision', () => 
 test('the closest point is found where the field does not point at it', () => {
   on([{ type: 'sphere', radius: 1, scale: [2, 0.5, 1] }]);
   const outline = Array.from({ length: 20_000 }, (_, turn) => [2 * Math.cos(turn / 3000), 0.5 * Math.sin(turn / 3000)]);
-  for (const [x, y, side] of [[2, 1.5, 1], [1, 0.2, -1], [0.3, 4, 1]]) {
+  for (const [x, y, side] of [
+    [2, 1.5, 1],
+    [1, 0.2, -1],
+    [0.3, 4, 1],
+  ]) {
     const nearest = Math.min(...outline.map(([u, v]) => Math.hypot(u - x, v - y)));
     expect(queries.closestPoint([x, y, 0]).distance).toBeCloseTo(side * nearest, 3);
   }
@@ -78,11 +97,21 @@ test('the closest point is found where the field does not point at it', () => {
 
 test('shapes and placed voxels hide each other, and an edit is seen by the next ray', () => {
   const world = cube();
-  on([{ type: 'sphere', position: [1, 3, 1] }, { type: 'voxels', world, scale: 0.125 }]);
+  on([
+    { type: 'sphere', position: [1, 3, 1] },
+    { type: 'voxels', world, scale: 0.125 },
+  ]);
   expect(queries.raycast([1, 9, 1], [0, -1, 0])).toMatchObject({ distance: expect.closeTo(5.5, 3), path: [0] });
-  expect(queries.raycast([1.01, -9, 1.01], [0, 1, 0])).toMatchObject({ distance: expect.closeTo(9, 4), voxel: [8, 0, 8], path: [1] });
+  expect(queries.raycast([1.01, -9, 1.01], [0, 1, 0])).toMatchObject({
+    distance: expect.closeTo(9, 4),
+    voxel: [8, 0, 8],
+    path: [1],
+  });
   world.set(8, -40, 8, 2);
-  expect(queries.raycast([1.01, -9, 1.01], [0, 1, 0])).toMatchObject({ voxel: [8, -40, 8], material: { color: '#ff0000' } });
+  expect(queries.raycast([1.01, -9, 1.01], [0, 1, 0])).toMatchObject({
+    voxel: [8, -40, 8],
+    material: { color: '#ff0000' },
+  });
 });
 
 test('later cutters open voxels without changing them', () => {
@@ -91,10 +120,17 @@ test('later cutters open voxels without changing them', () => {
   const bite = { type: 'sphere', radius: 5.5, position: [8, 16, 8], op: 'subtract' };
   on([{ type: 'group', children: [voxels] }, { type: 'box', position: [40, 0, 0] }, bite]);
   const hit = queries.raycast([11.3, 30, 8], [0, -1, 0]);
-  expect(hit).toMatchObject({ position: near([11.3, 11.6, 8], 2), normal: near([-0.6, 0.8, 0], 2), material: { color: '#ff0000' } });
+  expect(hit).toMatchObject({
+    position: near([11.3, 11.6, 8], 2),
+    normal: near([-0.6, 0.8, 0], 2),
+    material: { color: '#ff0000' },
+  });
   expect(queries.raycast([1.5, 30, 1.5], [0, -1, 0]).voxel).toEqual([1, 15, 1]);
   on([voxels, { type: 'plane', position: [0, 4.5, 0], op: 'intersect' }]);
-  expect(queries.raycast([8.5, 30, 8.5], [0, -1, 0])).toMatchObject({ distance: expect.closeTo(25.5, 2), voxel: [8, 4, 8] });
+  expect(queries.raycast([8.5, 30, 8.5], [0, -1, 0])).toMatchObject({
+    distance: expect.closeTo(25.5, 2),
+    voxel: [8, 4, 8],
+  });
   expect(queries.raycast([-5, 8, 8], [1, 0, 0])).toBeNull();
   on([{ type: 'box', position: [40, 0, 0] }, bite, voxels]);
   expect(queries.raycast([8.5, 30, 8.5], [0, -1, 0]).distance).toBeCloseTo(14, 4);
@@ -102,8 +138,16 @@ test('later cutters open voxels without changing them', () => {
 });
 
 test('instances and repeated copies are placed and named', () => {
-  const definitions = { tree: { type: 'group', children: [{ type: 'cylinder' }, { type: 'sphere', position: [0, 1, 0] }] } };
-  on([{ type: 'plane', position: [0, -5, 0] }, { type: 'instance', of: 'tree', modifiers: [{ type: 'grid', count: [101, 1, 101], spacing: [3, 0, 3] }] }], { definitions });
+  const definitions = {
+    tree: { type: 'group', children: [{ type: 'cylinder' }, { type: 'sphere', position: [0, 1, 0] }] },
+  };
+  on(
+    [
+      { type: 'plane', position: [0, -5, 0] },
+      { type: 'instance', of: 'tree', modifiers: [{ type: 'grid', count: [101, 1, 101], spacing: [3, 0, 3] }] },
+    ],
+    { definitions },
+  );
   expect(queries.raycast([150, 9, -147], [0, -1, 0])).toMatchObject({ distance: expect.closeTo(7.5, 3), path: [1] });
   expect(queries.raycast([148.5, 9, -147], [0, -1, 0]).path).toEqual([0]);
 });
@@ -114,5 +158,6 @@ test('bad rays and unloaded voxels are clear errors', () => {
   expect(() => queries.raycast([0, Number.NaN, 0], [0, 1, 0])).toThrow('three finite numbers');
   expect(() => queries.raycastBatch([0, 0, 0], [0, 1])).toThrow('three numbers each');
   on([{ type: 'voxels', src: 'castle.vox' }]);
-  for (const _ of [1, 2]) expect(() => queries.raycast([0, 0, 0], [0, 1, 0])).toThrow('"castle.vox" has not been loaded');
+  for (const _ of [1, 2])
+    expect(() => queries.raycast([0, 0, 0], [0, 1, 0])).toThrow('"castle.vox" has not been loaded');
 });

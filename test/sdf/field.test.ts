@@ -17,10 +17,17 @@ function describeSteps(field) {
   return Array.from({ length: list.count }, (_, step) => {
     const word = list.tapeWords[step];
     const record = step * Step.wordCount;
-    if (kindOf(word) === KIND.CLOSE) return [word, list.floats[record + Step.offsets.blend], list.floats[record + Step.offsets.margin]];
+    if (kindOf(word) === KIND.CLOSE)
+      return [word, list.floats[record + Step.offsets.blend], list.floats[record + Step.offsets.margin]];
     if (kindOf(word) > KIND.WARPED) return [word];
     const numbers = list.floats.subarray(record, record + Step.offsets.material);
-    return [word, ...numbers, ...list.boxes.subarray(6 * step, 6 * step + 6), field.materialAt(step), list.pathOf(step)];
+    return [
+      word,
+      ...numbers,
+      ...list.boxes.subarray(6 * step, 6 * step + 6),
+      field.materialAt(step),
+      list.pathOf(step),
+    ];
   });
 }
 
@@ -72,7 +79,8 @@ test('changing one radius rewrites one step', () => {
 
 test('endless recolouring leaves the data table flat', () => {
   const field = new SdfField();
-  for (let edit = 0; edit < 20_000; edit++) field.update({ objects: [{ type: 'sphere', color: [edit / 20_000, 0, 0] }] });
+  for (let edit = 0; edit < 20_000; edit++)
+    field.update({ objects: [{ type: 'sphere', color: [edit / 20_000, 0, 0] }] });
   expect(field.data.usedWords).toBeLessThan(70_000);
 });
 
@@ -93,10 +101,16 @@ test('bounds hold every solid point', () => {
 
 test('input past the limits is refused, and the field recovers', () => {
   const field = new SdfField();
-  const nested = Array.from({ length: 40 }).reduce((child) => ({ type: 'group', children: [child] }), { type: 'sphere' });
+  const nested = Array.from({ length: 40 }).reduce((child) => ({ type: 'group', children: [child] }), {
+    type: 'sphere',
+  });
   expect(() => field.update({ objects: [nested] })).toThrow('nest more than 32');
-  expect(() => field.update({ objects: [{ type: 'sphere', modifiers: [{ type: 'grid', count: [999, 999, 999] }] }] })).toThrow('2,000,000');
-  expect(() => field.update({ objects: [{ type: 'plane', modifiers: [{ type: 'twist' }] }] })).toThrow('needs a bounded shape');
+  expect(() =>
+    field.update({ objects: [{ type: 'sphere', modifiers: [{ type: 'grid', count: [999, 999, 999] }] }] }),
+  ).toThrow('2,000,000');
+  expect(() => field.update({ objects: [{ type: 'plane', modifiers: [{ type: 'twist' }] }] })).toThrow(
+    'needs a bounded shape',
+  );
   field.update({ objects: [{ type: 'box' }] });
   expect(describeSteps(field)).toEqual(describeSteps(flattened({ objects: [{ type: 'box' }] })));
 });

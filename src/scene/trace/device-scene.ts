@@ -100,7 +100,8 @@ export class DeviceScene {
 
   #stage(document: SceneDocument, { focus, rays, buffers = [], leeway = USUAL_LEEWAY }: SceneUpdate): PrepareOptions {
     const { field } = this.sdf;
-    if (field.update(document, { origin: field.origin })) this.voxelObjects = voxelObjectsOf(field);
+    field.update(document, { origin: field.origin });
+    this.voxelObjects = voxelObjectsOf(field);
     this.originRange = originRange(field, this.voxelObjects, focus, leeway);
     if (length(subtract(focus, field.origin)) > this.originRange) field.update(document, { origin: [...focus] });
     this.#everHadVoxels ||= this.voxelObjects.length > 0;

@@ -39,6 +39,7 @@ export class SdfField {
   #measurer = new Measurer(undefined);
   #neededDataWords = 0;
   #survey: Survey | undefined;
+  #foreign: readonly PlacedForeign[] | undefined;
 
   /** All that the steps have ever used. */
   get usage(): Usage {
@@ -50,20 +51,20 @@ export class SdfField {
     return this.#survey;
   }
 
-  /** Returns whether anything may have changed. */
-  update(source: FieldSource, { origin = ZERO, margin = 0 }: FieldOptions = {}): boolean {
+  update(source: FieldSource, { origin = ZERO, margin = 0 }: FieldOptions = {}): void {
     const { list, data } = this;
     const previous = this.#source;
     const cluttered = data.usedWords > 2 * this.#neededDataWords + SPARE_DATA_WORDS;
     const moved = margin !== this.margin || origin.some((value, axis) => value !== this.origin[axis]);
     const alike = previous?.materials === source.materials && previous?.definitions === source.definitions;
-    if (previous?.objects === source.objects && alike && !moved) return false;
+    if (previous?.objects === source.objects && alike && !moved) return;
     if (this.#measurer.definitions !== source.definitions) this.#measurer = new Measurer(source.definitions);
     const afresh = !previous || cluttered;
     if (afresh) data.reset();
     // If the walk throws, the next update starts afresh.
     this.#source = undefined;
     this.#survey = undefined;
+    this.#foreign = undefined;
     [this.origin, this.margin] = [origin, margin];
     const flattener = new Flattener(source, this.#writer, this.#measurer, this.#findings);
     const count = flattener.run({ frame: Frame.at(origin), named: false, margin }, afresh || moved || !alike);
@@ -72,11 +73,11 @@ export class SdfField {
     list.count = count;
     if (afresh) this.#neededDataWords = data.usedWords;
     this.#source = source;
-    return true;
   }
 
   /** Voxel objects and the like, once for each place where they stand, in the scene's order. */
-  foreignNodes(): PlacedForeign[] {
+  foreignNodes(): readonly PlacedForeign[] {
+    if (this.#foreign) return this.#foreign;
     const placed = [...this.#findings.foreign].map(([step, { node, deviceFromNode }]) => {
       const worldFromNode = deviceFromNode.slice();
       worldFromNode.set(
@@ -85,7 +86,8 @@ export class SdfField {
       );
       return { step, node, worldFromNode };
     });
-    return placed.sort((a, b) => a.step - b.step);
+    this.#foreign = placed.sort((a, b) => a.step - b.step);
+    return this.#foreign;
   }
 
   /** Shapes whose material gives light, with their boxes in world space. */
