@@ -1,0 +1,93 @@
+// The CPU device beside the software WebGPU drivers: the same kernels, the same cores, one run.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { Device } from '../../src/device/device.ts';
+import { openDevice } from '../../src/node/device.ts';
+import { type Job, workloads } from '../cpu/workloads.ts';
+import type { Size } from '../sdf/frame.ts';
+import type { Suite } from '../suite.ts';
+
+/** Each driver's Vulkan manifest, where Debian puts it or where its variable says. */
+const DRIVERS = {
+  SwiftShader: ['ISOLITH_SWIFTSHADER', '/usr/lib/chromium/vk_swiftshader_icd.json'],
+  lavapipe: ['ISOLITH_LAVAPIPE', '/usr/share/vulkan/icd.d/lvp_icd.x86_64.json'],
+};
+const ROUNDS = 7;
+/** Long enough for helpers to start and for V8 to optimise. */
+const WARM_UP_MS = 1000;
+const LEAST_AGREEMENT = 0.99;
+
+async function openDrivers(): Promise<Record<string, Device>> {
+  const devices: Record<string, Device> = {};
+  const before = process.env.VK_ICD_FILENAMES;
+  for (const [name, [variable, usual]] of Object.entries(DRIVERS)) {
+    const manifest = process.env[variable] ?? usual;
+    process.env.VK_ICD_FILENAMES = manifest;
+    const device = existsSync(manifest) && (await openDevice({ kind: 'gpu' }).catch(() => undefined));
+    if (device && !device.info.accelerated) devices[name] = device;
+    else console.error(`Skipped ${name}: set ${variable} to its Vulkan manifest.`);
+    if (device && device.info.accelerated) device.dispose();
+  }
+  if (before === undefined) delete process.env.VK_ICD_FILENAMES;
+  else process.env.VK_ICD_FILENAMES = before;
+  return devices;
+}
+
+interface Entrant {
+  readonly name: string;
+  readonly device: Device;
+  readonly job: Job;
+}
+
+/** The best wall time of each. They take turns, so that other load on the machine falls on all alike. */
+async function race(entrants: readonly Entrant[]): Promise<Record<string, number>> {
+  const best: Record<string, number> = {};
+  for (let round = 0; round <= ROUNDS; round++) {
+    for (const { name, device, job } of entrants) {
+      const warm = performance.now() + (round === 0 && device.info.kind === 'cpu' ? WARM_UP_MS : 0);
+      do {
+        const start = performance.now();
+        await job.run();
+        await device.finish();
+        best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
+      } while (performance.now() < warm);
+    }
+  }
+  return best;
+}
+
+async function checkAgreement(work: string, [ours, ...others]: readonly Entrant[]): Promise<void> {
+  const expected = Array.from(await ours.job.result());
+  for (const { name, job } of others) {
+    const found = await job.result();
+    const close = expected.filter(
+      (value, index) => Math.abs(value - found[index]) <= job.tolerance * (1 + Math.abs(value)),
+    );
+    const share = close.length / expected.length;
+    if (share < LEAST_AGREEMENT) throw new Error(`${work}: only ${100 * share}% of the results match on ${name}.`);
+  }
+}
+
+const suite: Suite = async ({ wants, dataFile, report }) => {
+  const cores = availableParallelism();
+  const size: Size = cores > 4 ? [960, 540] : [320, 180];
+  const fewer = [1, 2].filter((threads) => threads < cores);
+  const devices: Record<string, Device> = { ours: await openDevice({ kind: 'cpu' }), ...(await openDrivers()) };
+  for (const threads of fewer) devices[`ours on ${threads}`] = await openDevice({ kind: 'cpu', threads });
+  for (const [work, prepare] of Object.entries(workloads(dataFile))) {
+    if (!wants(work)) continue;
+    const entrants: Entrant[] = [];
+    for (const [name, device] of Object.entries(devices)) {
+      const job = await prepare(device, size);
+      if (job) entrants.push({ name, device, job });
+    }
+    if (entrants.length === 0) continue;
+    const { ours, ...others } = await race(entrants);
+    await checkAgreement(work, entrants);
+    report({ work, unit: 'ms', ours, others, note: `${size.join(' × ')}, ${cores} threads` });
+    for (const { job } of entrants) job.dispose();
+  }
+  for (const device of Object.values(devices)) device.dispose();
+};
+
+export default suite;
