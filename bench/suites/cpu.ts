@@ -23,10 +23,10 @@ async function openDrivers(): Promise<Record<string, Device>> {
   for (const [name, [variable, usual]] of Object.entries(DRIVERS)) {
     const manifest = process.env[variable] ?? usual;
     process.env.VK_ICD_FILENAMES = manifest;
-    const device = existsSync(manifest) && (await openDevice({ kind: 'gpu' }).catch(() => undefined));
+    const device = existsSync(manifest) ? await openDevice({ kind: 'gpu' }).catch(() => undefined) : undefined;
     if (device && !device.info.accelerated) devices[name] = device;
     else console.error(`Skipped ${name}: set ${variable} to its Vulkan manifest.`);
-    if (device && device.info.accelerated) device.dispose();
+    if (device?.info.accelerated) device.dispose();
   }
   if (before === undefined) delete process.env.VK_ICD_FILENAMES;
   else process.env.VK_ICD_FILENAMES = before;
