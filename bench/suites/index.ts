@@ -2,6 +2,7 @@ import type { Suite } from '../suite.ts';
 
 /** Every suite, loaded on demand so that one runs without the others' peers. */
 export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
+  scene: () => import('./scene.ts'),
   sdf: () => import('./sdf.ts'),
   cpu: () => import('./cpu.ts'),
 };

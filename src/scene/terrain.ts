@@ -2,8 +2,9 @@ import { createTerrain } from '../voxel/terrain/terrain.ts';
 import { TerrainWorld } from '../voxel/terrain/terrain-world.ts';
 import type { VoxelWorld } from '../voxel/world.ts';
 import type { SceneNode, TerrainNode } from './document.ts';
-import { checkNode, trust } from './schema/check-node.ts';
+import { checkNode } from './schema/check-node.ts';
 import { SceneError } from './schema/scene-error.ts';
+import { trust } from './schema/trust.ts';
 import type { Leaf } from './walk.ts';
 
 /** Whether a terrain node's world is there, and was made from its settings as they are now. */

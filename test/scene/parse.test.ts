@@ -76,6 +76,8 @@ test.each([
   ['{ "objects": [] "version": 1 }', '1:17: expected a comma'],
   ['{ objects: [] }', 'double quotes'],
   ['{ "objects": [], "objects": [] }', '1:18: "objects" is given twice'],
+  ['{ "objects": [{ "type": "box", "name": "a", "name": "\\u003a" }] }', '"name" is given twice'],
+  ['['.repeat(100_000) + ']'.repeat(100_000), 'nested past the limit'],
   ['{ "materials": { "__proto__": {} } }', 'cannot be a key'],
   ['{ "objects": [{ "type": "voxels", "src": "art\\castle.vox" }] }', 'In a path, write /'],
   ['{ "objects": [{ "type": "sphere", "radius": 1e999 }] }', 'radius: expected a number, not Infinity'],

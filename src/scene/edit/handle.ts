@@ -1,5 +1,5 @@
 import type { SceneGroup, SceneNode } from '../document.ts';
-import { trust } from '../schema/check-node.ts';
+import { trust } from '../schema/trust.ts';
 
 /** Follows one node through edits, moves, undo and redo, while the node's data is replaced. */
 export interface NodeHandle {

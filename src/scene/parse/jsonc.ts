@@ -40,8 +40,39 @@ export function locate(text: string, path: KeyPath, file?: string): TextLocation
   return locationAt(text, offset, length, file);
 }
 
+function colonsIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(':'); at >= 0; at = text.indexOf(':', at + 1)) count++;
+  return count;
+}
+
+/** How many colons a value's JSON has: one for each key, and those in text. NaN if it is nested too deep. */
+function colonsFor(value: unknown, depth = 1): number {
+  if (typeof value !== 'object' || value === null) return typeof value === 'string' ? colonsIn(value) : 0;
+  if (depth > DEEPEST) return Number.NaN;
+  let count = 0;
+  if (Array.isArray(value)) for (const item of value) count += colonsFor(item, depth + 1);
+  else for (const key in value) count += 1 + colonsIn(key) + colonsFor(Object(value)[key], depth + 1);
+  return count;
+}
+
+/** Large scenes come from programs, as plain JSON, which the built-in parser reads several times faster. */
+function parsePlain(text: string): unknown {
+  // An escape could hide a colon or this key.
+  if (/\\u00[3-7]|"__proto__"/.test(text)) return undefined;
+  try {
+    const value = JSON.parse(text);
+    // It drops the first of two equal keys, and with it a colon.
+    return colonsFor(value) === colonsIn(text) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Parses JSON with comments and trailing commas. Unlike `JSON.parse`, it refuses a key that is given twice. */
-export function parseJsonc(text: string, file?: string): unknown {
+export const parseJsonc = (text: string, file?: string): unknown => parsePlain(text) ?? parseCarefully(text, file);
+
+function parseCarefully(text: string, file?: string): unknown {
   const fail = (reason: string, offset: number, length: number): never => {
     throw new SceneError(reason, [], locationAt(text, offset, length, file));
   };

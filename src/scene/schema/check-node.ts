@@ -6,6 +6,7 @@ import type { SceneGroup, SceneNode } from '../document.ts';
 import { checkValue, type Fields, isRecord, show, unknownKey, unknownType } from './check-value.ts';
 import { fieldsOf, isAttachment, NODE_TYPES, type NodeType } from './node-types.ts';
 import { enclose, SceneError, within } from './scene-error.ts';
+import { isTrusted, trust } from './trust.ts';
 
 /** What stands for a node: its data, a model from the builder, or a voxel world. */
 export type NodeLike =
@@ -20,8 +21,6 @@ interface Rules extends NodeType {
 }
 
 const rulesByType = new Map<unknown, Rules>();
-/** Nodes and lists that came from here. They are immutable, so they are passed on as they are. */
-const checked = new WeakSet<object>();
 
 function rulesOf(type: unknown): Rules {
   const known = rulesByType.get(type);
@@ -85,21 +84,20 @@ function checkNodeTracks(node: Record<string, unknown>): unknown {
 
 /** Checks a node and its descendants, and returns it as immutable data. */
 export function checkNode(input: unknown, depth = 0): SceneNode {
-  if (checked.has(input as object)) return input as SceneNode;
+  if (isTrusted(input)) return input as SceneNode;
   if (input instanceof VoxelWorld) return checkNode({ type: 'voxels', world: input });
   if (isRecord(input) && typeof input.toJSON === 'function') return checkNode(input.toJSON(), depth);
   const node = checkStillNode(input);
   if (node.animate !== undefined) node.animate = checkNodeTracks(node);
   if (node.type === 'group') node.children = within(['children'], () => checkNodes(node.children ?? [], depth + 1));
-  checked.add(node);
-  return node as unknown as SceneNode;
+  return trust(node as unknown as SceneNode);
 }
 
 export const tooDeep = (): SceneError => new SceneError(`groups are nested past the limit of ${LIMITS.nesting}.`);
 
 export function checkNodes(input: unknown, depth = 0): readonly SceneNode[] {
   if (!Array.isArray(input)) throw new SceneError(`expected a list of nodes, not ${show(input)}.`);
-  if (checked.has(input)) return input;
+  if (isTrusted(input)) return input;
   if (depth > LIMITS.nesting) throw tooDeep();
   const nodes: SceneNode[] = [];
   try {
@@ -108,10 +106,4 @@ export function checkNodes(input: unknown, depth = 0): readonly SceneNode[] {
     throw enclose(error, nodes.length);
   }
   return trust(nodes);
-}
-
-/** Marks a node or list that was put together from checked parts. */
-export function trust<Data extends SceneNode | readonly SceneNode[]>(data: Data): Data {
-  checked.add(data);
-  return data;
 }
