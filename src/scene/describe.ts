@@ -1,4 +1,4 @@
-import { type Bounds, EMPTY_BOUNDS, isEmpty, isFiniteBounds, sizeOf, unite } from '../math/bounds.ts';
+import { type Bounds, isEmpty, isFiniteBounds, sizeOf } from '../math/bounds.ts';
 import { type Vec3, ZERO } from '../math/vector.ts';
 import { holdsVoxels, type SceneNode } from './document.ts';
 import type { Scene } from './scene.ts';
@@ -39,7 +39,7 @@ export function describeScene(scene: Scene): SceneFacts {
     return [shapes * copies, voxels * copies];
   }
   const [shapes, voxels] = sum(objects);
-  const bounds = scene.worlds.map((world) => world.bounds()).reduce(unite, EMPTY_BOUNDS);
+  const bounds = scene.bounds();
   const hasSize = isFiniteBounds(bounds) && !isEmpty(bounds);
   return {
     voxels,
