@@ -42,7 +42,7 @@ async function bundle(): Promise<void> {
       ...sourcePlugins(),
       licencesPlugin(),
     ],
-    checks: { pluginTimings: false },
+    checks: { pluginTimings: false, ineffectiveDynamicImport: false },
     output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false } },
   });
   chmodSync(manifest.bin.isolith, 0o755);

@@ -73,7 +73,7 @@ const isOfKind = (schema: Schema, value: unknown): boolean =>
 
 function faultInParts(parts: Iterable<readonly [string | number, Schema, unknown]>): SceneError | undefined {
   for (const [key, schema, value] of parts) {
-    if (z.safeParse(schema, value).success) continue;
+    if (z.validate(schema, value)) continue;
     if (value === undefined) return new SceneError(`"${key}" is missing. It takes ${describe(schema)}.`);
     const { reason, path } = faultIn(schema, value);
     return new SceneError(reason, [key, ...path]);
@@ -97,7 +97,7 @@ function faultInside(schema: Schema, value: unknown): SceneError | undefined {
   switch (definition.type) {
     case 'optional':
     case 'readonly':
-      return z.safeParse(definition.innerType, value).success ? undefined : faultIn(definition.innerType, value);
+      return z.validate(definition.innerType, value) ? undefined : faultIn(definition.innerType, value);
     case 'lazy':
       return faultIn(definition.getter(), value);
     case 'object': {
@@ -116,7 +116,7 @@ function faultInside(schema: Schema, value: unknown): SceneError | undefined {
       if (!Array.isArray(value) || value.length !== definition.items.length) return undefined;
       return faultInParts(definition.items.map((item, index) => [index, item, value[index]]));
     case 'union': {
-      if (definition.options.some((option) => z.safeParse(option, value).success)) return undefined;
+      if (definition.options.some((option) => z.validate(option, value))) return undefined;
       if ('discriminator' in definition && isRecord(value)) return faultInVariant(definition.options, value);
       const sameKind = definition.options.filter(
         (option) => isOfKind(option, value) && (definitionOf(option).type !== 'enum' || typeof value === 'string'),
@@ -140,6 +140,6 @@ function copyOf(value: unknown): unknown {
 
 /** Returns a copy of a good value, and throws a `SceneError` for a bad one. */
 export function checkValue<Checked extends Schema>(schema: Checked, value: unknown): z.output<Checked> {
-  if (!z.safeParse(schema, value).success) throw faultIn(schema, value);
+  if (!z.validate(schema, value)) throw faultIn(schema, value);
   return copyOf(value) as z.output<Checked>;
 }
