@@ -27,10 +27,12 @@ export interface CompiledProgram {
 export interface CompiledBinding {
   readonly name: string;
   readonly space: 'uniform' | 'storage';
-  /** Where kernels expect a uniform's bytes, or a storage buffer's address and length. */
+  /** Where kernels expect a uniform's bytes, or a storage buffer's address and last index. */
   readonly address: number;
   /** The least that the declared type needs. */
   readonly byteLength: number;
+  /** The array without a length that the type ends in, in bytes. */
+  readonly openEnd?: { readonly start: number; readonly stride: number };
 }
 
 /**

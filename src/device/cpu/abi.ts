@@ -6,12 +6,11 @@ export const HEAP_BINDING = 'pool0';
 
 /** Three words: the number of workgroups on each axis. */
 export const GROUP_COUNTS_ADDRESS = 64;
-/** Uniforms' bytes, and an (address, byte length) pair for each storage buffer, start here. */
+/** Uniforms' bytes, and an (address, last index) pair for each storage buffer, start here. */
 export const BINDINGS_ADDRESS = 80;
 /** Stands in for storage buffers that a dispatch leaves out. */
 export const PLACEHOLDER_ADDRESS = 2 ** 16;
-export const PLACEHOLDER_BYTES = 2 ** 16;
-export const RESERVED_BYTES = PLACEHOLDER_ADDRESS + PLACEHOLDER_BYTES;
+export const RESERVED_BYTES = 2 ** 17;
 
 /** What a module exports for each entry point. It runs the invocations whose global ids lie in these ranges. */
 export type RunInvocations = (x0: number, x1: number, y0: number, y1: number, z0: number, z1: number) => void;

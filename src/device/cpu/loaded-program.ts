@@ -2,7 +2,7 @@ import type { Bindings, DeviceBuffer, Kernel } from '../device.ts';
 import { hostHeap } from '../heap.ts';
 import type { CompiledProgram } from '../program.ts';
 import { roundUp } from '../struct.ts';
-import { BINDINGS_ADDRESS, HEAP_BINDING, PLACEHOLDER_ADDRESS, PLACEHOLDER_BYTES, type RunInvocations } from './abi.ts';
+import { BINDINGS_ADDRESS, HEAP_BINDING, PLACEHOLDER_ADDRESS, type RunInvocations } from './abi.ts';
 
 /** Two cache lines, which processors fetch together, so that threads' scratch memory shares none. */
 const SCRATCH_ALIGNMENT = 128;
@@ -56,7 +56,7 @@ export class LoadedProgram {
     const end = last ? last.address + (last.space === 'uniform' ? last.byteLength : 8) : BINDINGS_ADDRESS;
     const bytes = new Uint8Array(end - BINDINGS_ADDRESS);
     const words = new Uint32Array(bytes.buffer);
-    for (const { name, space, address, byteLength } of declared) {
+    for (const { name, space, address, byteLength, openEnd } of declared) {
       const bound = bindings[name];
       const offset = address - BINDINGS_ADDRESS;
       if (bound && bound.byteLength < byteLength) {
@@ -64,7 +64,7 @@ export class LoadedProgram {
       }
       if (space === 'storage') {
         words[offset / 4] = (bound as DeviceBuffer | undefined)?.address ?? PLACEHOLDER_ADDRESS;
-        words[offset / 4 + 1] = bound?.byteLength ?? PLACEHOLDER_BYTES;
+        if (bound && openEnd) words[offset / 4 + 1] = (bound.byteLength - openEnd.start) / openEnd.stride - 1;
       } else if (bound) {
         const view = bound as ArrayBufferView;
         bytes.set(new Uint8Array(view.buffer, view.byteOffset, byteLength), offset);

@@ -79,7 +79,11 @@ export function simplify(make: Maker, op: Operation, args: readonly Node[]): Nod
 /** On x64, V8 selects a float by branching, which costs more than a mask when the choice is hard to predict. */
 function selectWithoutBranch(make: Maker, a: Node, b: Node, condition: Node): Node | undefined {
   const mask = floatMask(make, condition);
-  if (!mask) return undefined;
+  if (!mask) {
+    if (!isConstant(a) || !isConstant(b)) return undefined;
+    const [aBits, bBits] = [a, b].map((choice) => make.op('i32.reinterpret_f32', choice));
+    return make.op('f32.reinterpret_i32', make.op('select', aBits, bBits, condition));
+  }
   return readLane(make, make.op('v128.bitselect', pack(make, [a], 'f32'), pack(make, [b], 'f32'), mask), 0, 'f32');
 }
 

@@ -22,10 +22,13 @@ import { fail, locate } from './errors.ts';
 import { layoutOf } from './layout.ts';
 import { parseLiteral } from './literals.ts';
 import { binary, type Operator, unary } from './operators.ts';
+import { walk } from './parse.ts';
 import { arrayLength, load, type Place } from './place.ts';
 import type { Argument, Pointer, Scope } from './scope.ts';
 import { isTypeName, nameOf, resolveType } from './types.ts';
 import { concrete, convert, type Value } from './value.ts';
+
+const CHEAP_TERMS = 12;
 
 type Operand = Value | Place | Pointer;
 
@@ -153,11 +156,26 @@ export function branchOn(scope: Scope, condition: ExpressionElem, when: boolean,
   }
 }
 
+/** Whether an expression has no effects, and costs less to compute than to branch around. */
+function isCheap(expression: ExpressionElem): boolean {
+  let cost = 0;
+  walk(expression, ({ kind }) => {
+    cost += kind === 'call-expression' || kind === 'component-expression' ? Infinity : 1;
+  });
+  return cost <= CHEAP_TERMS;
+}
+
 function shortCircuit(scope: Scope, { operator, left, right }: BinaryExpression): Value {
   const { code } = scope;
   const decisive = Number(operator.value === '||');
   const first = valueFrom(scope, left);
   const truth = truthOf(first);
+  if (!isConstant(truth) && isCheap(right)) {
+    return {
+      type: boolType,
+      parts: [code.op(decisive ? 'i32.or' : 'i32.and', truth, truthOf(valueFrom(scope, right)))],
+    };
+  }
   const result = code.variable('i32');
   code.set(result, integer(decisive));
   const decided = code.begin('block');

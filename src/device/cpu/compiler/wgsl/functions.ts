@@ -10,8 +10,8 @@ import { lowerStatements } from './statements.ts';
 import { convert, type Value, zeroOf } from './value.ts';
 
 /** V8 does not inline, so we do: any function up to this many operations, and larger ones that have one caller. */
-const INLINE_SIZE = 120;
-const INLINE_ONCE_SIZE = 600;
+const INLINE_SIZE = 160;
+const INLINE_ONCE_SIZE = 1500;
 /** WebAssembly allows 1,000 parameters and results. */
 const MAX_PASSED_PARTS = 200;
 
@@ -71,7 +71,7 @@ export class WgslFunction implements Callable {
         slotsOf(type).map((slot) => code.parameter(slot.type)),
       );
     const address = code.parameter('i32');
-    return { target: { type: type.elem, space: type.space, writable: true, address, offset: 0, byteLength: address } };
+    return { target: { type: type.elem, space: type.space, writable: true, address, offset: 0, lastIndex: address } };
   }
 
   #expand(code: Builder, args: readonly Argument[], checksDeadCode: boolean): Value {

@@ -79,6 +79,16 @@ function gathered(types: Type[]): Layout {
   return { size: roundUp(end, align), align, partCount, childCount: types.length, hasArray, child };
 }
 
+/** Where the array of unknown length at the end of a type starts, and its stride, in bytes. */
+export function openEndOf(type: Type): { start: number; stride: number } | undefined {
+  const { childCount, partCount, child } = layoutOf(type);
+  if (Number.isFinite(partCount)) return undefined;
+  if (!Number.isFinite(childCount)) return { start: 0, stride: child(1).offset };
+  const last = child(childCount - 1);
+  const end = openEndOf(last.type) ?? fail('An array without a length must be the last member.');
+  return { start: last.offset + end.start, stride: end.stride };
+}
+
 export const isFloat = (kind: ScalarKind): boolean => kind === 'f32' || kind === 'abstract-float';
 
 export const nodeTypeOf = (kind: ScalarKind): 'f32' | 'i32' => (isFloat(kind) ? 'f32' : 'i32');

@@ -17,8 +17,8 @@ const MAX_FOLDED_INDEX = 4096;
 export interface Memory {
   readonly address: Node;
   readonly offset: number;
-  /** Of the whole buffer, which gives the length of its last array. The heap has none. */
-  readonly byteLength?: Node;
+  /** Of the array at the end of a storage buffer. The heap has none. */
+  readonly lastIndex?: Node;
 }
 
 interface Located {
@@ -82,11 +82,10 @@ export function childPlace(place: Place, index: number): Place {
 }
 
 export function arrayLength(code: Builder, place: Place): Node {
-  const { childCount, child } = layoutOf(place.type);
-  if (Number.isFinite(childCount) || 'holder' in place || !place.byteLength) {
+  if (Number.isFinite(layoutOf(place.type).childCount) || 'holder' in place || !place.lastIndex) {
     return fail(`${typeToString(place.type)} is not an array whose length a buffer gives.`);
   }
-  return code.op('i32.div_u', code.op('i32.sub', place.byteLength, integer(place.offset)), integer(child(1).offset));
+  return code.op('i32.add', place.lastIndex, integer(1));
 }
 
 export function indexedPlace(code: Builder, place: Place, index: Node): Place {
@@ -99,8 +98,8 @@ export function indexedPlace(code: Builder, place: Place, index: Node): Place {
     return { ...place, type, holder, firstPart: 0 };
   }
   let [variable, offset] = [index, place.offset];
-  if (isSized || place.byteLength) {
-    const last = code.op('i32.sub', isSized ? integer(childCount) : arrayLength(code, place), integer(1));
+  const last = isSized ? integer(childCount - 1) : place.lastIndex;
+  if (last) {
     variable = code.op('i32.min_u', index, last);
   } else if (index.op === 'i32.add' && isConstant(index.args[1]) && index.args[1].value >>> 0 < MAX_FOLDED_INDEX) {
     variable = index.args[0];

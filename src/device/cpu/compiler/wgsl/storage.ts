@@ -6,7 +6,7 @@ import { Builder } from '../ir/builder.ts';
 import { integer, scratchAddress } from '../ir/node.ts';
 import { bitsOfFloat } from '../ir/operations.ts';
 import { fail } from './errors.ts';
-import { layoutOf, partsOf } from './layout.ts';
+import { layoutOf, openEndOf, partsOf } from './layout.ts';
 import type { MemoryPlace, Place } from './place.ts';
 import { variablesFor } from './registers.ts';
 import type { Value } from './value.ts';
@@ -71,11 +71,11 @@ export class Storage {
     const address = this.#bindingsEnd;
     this.#bindingsEnd += roundUp(space === 'uniform' ? size : 8, 16);
     if (this.#bindingsEnd > PLACEHOLDER_ADDRESS || size >= 2 ** 31) fail(`The ${name} buffer's type is too large.`);
-    this.bindings.push({ name, space, address, byteLength: size });
+    this.bindings.push({ name, space, address, byteLength: size, openEnd: openEndOf(type) });
     if (space === 'uniform') return () => ({ ...located, address: integer(0), offset: address });
     return (code) => {
-      const [start, byteLength] = [0, 4].map((field) => code.pure('load', 'i32', [integer(0)], address + field));
-      return { ...located, address: start, offset: 0, byteLength };
+      const [start, lastIndex] = [0, 4].map((field) => code.pure('load', 'i32', [integer(0)], address + field));
+      return { ...located, address: start, offset: 0, lastIndex };
     };
   }
 
