@@ -5,4 +5,5 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   scene: () => import('./scene.ts'),
   sdf: () => import('./sdf.ts'),
   cpu: () => import('./cpu.ts'),
+  formats: () => import('./formats.ts'),
 };

@@ -84,6 +84,12 @@ test.each([
   expect([fills(inside), fills(outside)]).toEqual([true, false]);
 });
 
+test('kelp and waterlogged blocks stand in water', async () => {
+  const { looks, world } = await looksOf(['kelp', 'oak_slab[waterlogged=true]', 'oak_slab[waterlogged=false]']);
+  const surroundings = looks.map(({ boxes: [{ material }] }) => material && world.material(material).name);
+  expect(surroundings).toEqual(['minecraft:water', 'minecraft:water', undefined]);
+});
+
 test('unknown blocks get the fallback colour, and are listed once', async () => {
   const { looks, warnings } = await looksOf(['mod:gadget[on=true]', 'mod:gadget[on=false]', 'future_stairs']);
   expect(looks.map(({ color }) => color)).toEqual(Array(3).fill(UNKNOWN_SURFACE.color));

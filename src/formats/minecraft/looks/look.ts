@@ -1,6 +1,7 @@
 import type { Material } from '../../../material/material.ts';
 import type { VoxelBox, VoxelMaterial } from '../../../voxel/world.ts';
 import type { BlockState, StateTable } from '../block-state.ts';
+import { post } from './boxes.ts';
 import { COLORS } from './colors.ts';
 import { boxesOf } from './shape-rules.ts';
 
@@ -8,6 +9,7 @@ const MATT: Material = { roughness: 0.9, specular: 0.2 };
 /** A dull pink, which stands out and yet leaves a modded world readable. */
 export const UNKNOWN_SURFACE: Material = { ...MATT, color: '#b08aa8' };
 
+const AQUATIC = /^(kelp|kelp_plant|seagrass|tall_seagrass)$/;
 const INVISIBLE = /^(barrier|light|structure_void)$/;
 
 /** Words that leave a block's colour much as it is. */
@@ -62,12 +64,16 @@ export function surfaceOf({ name, properties }: BlockState): Material | undefine
 /** A block's form in its cell. An unknown block has one too, if its name tells, as that of stairs does. */
 export function formOf({ name, properties }: BlockState, table: StateTable): VoxelMaterial {
   if (INVISIBLE.test(name)) return { invisible: true };
-  const boxes = boxesOf(name, properties)?.map(
+  const parts = boxesOf(name, properties);
+  if (!parts?.length) return {};
+  // Later boxes win, so the water fills what the block leaves.
+  const flooding = properties.waterlogged === 'true' || AQUATIC.test(name) ? [post(16, 16, 0, 'water')] : [];
+  const boxes = [...flooding, ...parts].map(
     ([x0, y0, z0, x1, y1, z1, looksLike]): VoxelBox => ({
       min: [x0, y0, z0],
       max: [x1, y1, z1],
       ...(looksLike && { material: table.numberOf(looksLike) }),
     }),
   );
-  return boxes?.length ? { boxes } : {};
+  return { boxes };
 }
