@@ -54,12 +54,16 @@ export const partIn = ({ min, max }: Bounds, chunk: Vec3): Bounds => ({
   max: perAxis((axis) => Math.min(max[axis], CHUNK_SIZE * (chunk[axis] + 1))),
 });
 
-/** Visits the chunks that a region touches, a column at a time, which is the order in which terrain is generated. */
+/** Visits the chunks that a region touches, a tile at a time, which is how endless terrain is generated. */
 export function forEachChunk(region: Bounds, visit: (chunk: Vec3) => void): void {
   if (!holdsCells(region)) return;
   checkEditSize(region);
   const { min, max } = chunksOf(region);
-  for (let cz = min[2]; cz < max[2]; cz++) {
-    for (let cx = min[0]; cx < max[0]; cx++) for (let cy = min[1]; cy < max[1]; cy++) visit([cx, cy, cz]);
+  for (let band = min[2]; band < max[2]; band = (band | 3) + 1) {
+    for (let cx = min[0]; cx < max[0]; cx++) {
+      for (let cz = band; cz < Math.min((band | 3) + 1, max[2]); cz++) {
+        for (let cy = min[1]; cy < max[1]; cy++) visit([cx, cy, cz]);
+      }
+    }
   }
 }

@@ -1,36 +1,38 @@
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import { roundUp } from '../../device/struct.ts';
+import type { Bounds } from '../../math/bounds.ts';
 import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
+import { forEachChunk } from '../edit/region.ts';
 import { cellHeightAt } from '../terrain/column.ts';
 import { TerrainWorld } from '../terrain/terrain-world.ts';
 import type { TileSource } from '../terrain/tile-source.ts';
-import { type VoxelEdit, VoxelWorld } from '../world.ts';
+import { CHUNK_SIZE, type VoxelEdit, type VoxelRayHit, VoxelWorld } from '../world.ts';
 import { LayeredStage } from './layered-stage.ts';
 import { Offstage } from './offstage.ts';
-import { SplicedEdit } from './spliced-edit.ts';
 import { type Pace, TileTree } from './tile-tree.ts';
+import { tilesAlong } from './tiles-along.ts';
 
 /** The time that one `follow` may spend on storing tiles. */
 const FRAME_MILLISECONDS = 3;
 /** Keeps a camera that wavers on a boundary from swapping the same tiles back and forth. */
 const FOLLOW_SLACK = 1.1;
+const EXACT: Pace = { slack: 1, deadline: Infinity };
 const FARTHEST_FOCUS = LIMITS.voxelCoordinate - 8 * LIMITS.viewDistance;
 
 /**
  * Terrain without end. Its own store holds the full-detail tiles near the focus, and its other layers the rest of the
- * view. Reads and edits are right everywhere: land that is not held is generated on the spot.
+ * view. Reads, rays and edits are right everywhere, because land that is not held is generated on the spot. What needs
+ * an end, such as framing and exporting, sees the box of its `size`.
  */
 export class EndlessWorld extends TerrainWorld {
   readonly #stage = new LayeredStage(this, this.edited);
-  readonly #offstage = new Offstage(this.source);
-  readonly #listeners = new Set<() => void>();
-  readonly #announce = (): void => {
-    for (const listener of [...this.#listeners]) listener();
-  };
-  readonly #tree = new TileTree(this.source, this.#stage, this.#announce);
+  readonly #offstage = new Offstage(this.source, this.edited);
+  readonly #tree = new TileTree(this.source, this.#stage);
   /** Chunks outside the full-detail tiles that were let in to be edited. They leave before the next frame. */
   readonly #guests = new Map<string, Vec3>();
-  readonly #openEdits: SplicedEdit[] = [];
+  /** For each open edit, the chunks that it has changed. */
+  readonly #touched: Map<string, Vec3>[] = [];
   #settling?: Promise<void>;
   /** The last tile that was found to be held, since reads come in runs. */
   #heldTile?: { x: number; z: number };
@@ -38,65 +40,93 @@ export class EndlessWorld extends TerrainWorld {
   constructor(source: TileSource) {
     super(source);
     for (let level = 1; level <= this.#tree.topLevel; level++) {
-      const world = new VoxelWorld();
-      const copyMaterial = (index: number): void => world.palette.set(index, this.materials.get(index));
-      for (const index of this.materials.keys()) copyMaterial(index);
-      this.palette.watchers.add(copyMaterial);
-      this.layers.push({ world, scale: [2 ** level, cellHeightAt(level), 2 ** level] });
+      this.layers.push({ world: new VoxelWorld(), scale: [2 ** level, cellHeightAt(level), 2 ** level] });
     }
-    this.onChange((chunk) => {
-      if (chunk) for (const edit of this.#openEdits) edit.touch(chunk);
+    const shareMaterial = (index: number): void => {
+      for (const world of this.#helpers()) world.palette.set(index, this.materials.get(index));
+    };
+    for (const index of this.materials.keys()) shareMaterial(index);
+    this.palette.watchers.add(shareMaterial);
+    this.onChange((at) => {
+      if (!at) return;
+      for (const touched of this.#touched) touched.set(at.join(), at);
+      this.#offstage.mirror(at, this.cells.map.get(...at));
     });
   }
 
   override get bytes(): number {
-    return this.layers.slice(1).reduce((sum, { world }) => sum + world.bytes, super.bytes + this.#offstage.world.bytes);
+    return this.#helpers().reduce((sum, world) => sum + world.bytes, super.bytes);
+  }
+
+  override get count(): number {
+    const cellsIn = ({ cells }: VoxelWorld, at: Vec3): number => cells.chunks.solidCount(cells.map.get(...at));
+    return this.chunks().reduce((sum, at) => sum + cellsIn(this.#elsewhere(at[0], at[2]) ?? this, at), 0);
+  }
+
+  override bounds(): Bounds {
+    const [width, height, depth] = this.settings.size;
+    const [x, z] = [roundUp(width / 2, CHUNK_SIZE), roundUp(depth / 2, CHUNK_SIZE)];
+    return { min: [-x, 0, -z], max: [x, roundUp(height, CHUNK_SIZE), z] };
+  }
+
+  override chunks(): Vec3[] {
+    const found: Vec3[] = [];
+    forEachChunk(this.bounds(), (at) => {
+      if (this.uniformChunk(...at) !== 0) found.push(at);
+    });
+    return found;
   }
 
   override follow(focus: Vec3): boolean {
     if (this.#settling) return false;
-    const isComplete = this.#advance(focus, { slack: FOLLOW_SLACK, deadline: performance.now() + FRAME_MILLISECONDS });
-    if (!isComplete && !this.#tree.isExpecting && this.#listeners.size > 0) setTimeout(this.#announce);
-    return isComplete;
+    return this.#advance(focus, { slack: FOLLOW_SLACK, deadline: performance.now() + FRAME_MILLISECONDS });
   }
 
   override async settle(focus: Vec3): Promise<void> {
     while (this.#settling) await this.#settling.catch(() => {});
-    this.#settling = this.#complete(focus).finally(() => {
+    const complete = async (): Promise<void> => {
+      while (!this.#advance(focus, EXACT)) await this.#tree.arrival();
+    };
+    this.#settling = complete().finally(() => {
       this.#settling = undefined;
-      this.#announce();
     });
     await this.#settling;
   }
 
-  override onArrival(listener: () => void): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+  override ensureFocus(focus: Vec3): void {
+    for (let isDone = this.#tree.isPlanted; !isDone; ) isDone = this.#advance(focus, { ...EXACT, blocks: true });
   }
 
+  // Each read asks its own store first, which checks the arguments.
   override get(x: number, y: number, z: number): number {
-    const index = super.get(x, y, z);
-    if (this.#holds(x >> 4, z >> 4)) return index;
-    const edited = this.edited.get(x >> 4, y >> 4, z >> 4);
-    if (edited) return this.cells.chunks.materialAt(edited.chunk, x, y, z);
-    return this.#offstage.holding(x >> 4, y >> 4, z >> 4).get(x, y, z);
+    const held = super.get(x, y, z);
+    return this.#elsewhere(x >> 4, z >> 4)?.get(x, y, z) ?? held;
   }
 
   override readChunk(cx: number, cy: number, cz: number, out?: Uint16Array): Uint16Array {
-    const cells = super.readChunk(cx, cy, cz, out);
-    if (this.#holds(cx, cz)) return cells;
-    const edited = this.edited.get(cx, cy, cz);
-    if (edited) this.cells.chunks.decode(edited.chunk, cells);
-    else this.#offstage.holding(cx, cy, cz).readChunk(cx, cy, cz, cells);
-    return cells;
+    const held = super.readChunk(cx, cy, cz, out);
+    return this.#elsewhere(cx, cz)?.readChunk(cx, cy, cz, held) ?? held;
   }
 
   override uniformChunk(cx: number, cy: number, cz: number): number | undefined {
-    const index = super.uniformChunk(cx, cy, cz);
-    if (this.#holds(cx, cz)) return index;
-    const edited = this.edited.get(cx, cy, cz);
-    if (edited) return this.cells.chunks.uniformMaterial(edited.chunk);
-    return this.#offstage.holding(cx, cy, cz).uniformChunk(cx, cy, cz);
+    const held = super.uniformChunk(cx, cy, cz);
+    const other = this.#elsewhere(cx, cz);
+    return other ? other.uniformChunk(cx, cy, cz) : held;
+  }
+
+  /** Reaches as far as `viewDistance`, unless told otherwise. */
+  override raycast(origin: Vec3, direction: Vec3, options?: { readonly maxDistance?: number }): VoxelRayHit | null {
+    const { size, viewDistance } = this.settings;
+    const reach = Math.min(options?.maxDistance ?? viewDistance, LIMITS.viewDistance);
+    super.raycast(origin, direction, { maxDistance: Math.min(reach, 0) });
+    for (const { x, z, leave, low, high } of tilesAlong(origin, direction, reach)) {
+      if ((low > size[1] || high < 0) && this.edited.within({ level: 0, x, z }).length === 0) continue;
+      const other = this.#elsewhere(4 * x, 4 * z);
+      const limit = { maxDistance: leave };
+      const hit = other ? other.raycast(origin, direction, limit) : super.raycast(origin, direction, limit);
+      if (hit) return hit;
+    }
+    return null;
   }
 
   override set(x: number, y: number, z: number, index: number): void {
@@ -121,33 +151,31 @@ export class EndlessWorld extends TerrainWorld {
 
   override beginEdit(): void {
     super.beginEdit();
-    this.#openEdits.push(new SplicedEdit((at) => this.#admit(at)));
+    this.#touched.push(new Map());
   }
 
+  /** The journal works on the world's own store, so chunks that have streamed out are let back in for it. */
   override endEdit(): VoxelEdit {
-    const last = super.endEdit();
-    const edit = this.#openEdits.pop() as SplicedEdit;
-    edit.append(last);
-    return edit;
+    const touched = [...(this.#touched.pop()?.values() ?? [])];
+    const admitted = <Result>(work: () => Result): Result => {
+      for (const at of touched) this.#admit(at);
+      return work();
+    };
+    const edit = admitted(() => super.endEdit());
+    return {
+      bytes: edit.bytes,
+      undo: () => admitted(() => edit.undo()),
+      redo: () => admitted(() => edit.redo()),
+      dispose: () => edit.dispose(),
+    };
   }
 
   override dispose(): void {
     super.dispose();
     for (const { world } of this.layers.slice(1)) world.dispose();
-    this.#offstage.clear();
-    this.#tree.clear();
-    this.#guests.clear();
-    this.#openEdits.length = 0;
+    for (const part of [this.#offstage, this.#tree, this.#guests]) part.clear();
+    this.#touched.length = 0;
     this.#heldTile = undefined;
-  }
-
-  override generating<Result>(work: () => Result): Result {
-    for (const edit of this.#openEdits.toReversed()) edit.append(super.endEdit());
-    try {
-      return super.generating(work);
-    } finally {
-      for (const _ of this.#openEdits) super.beginEdit();
-    }
   }
 
   /** Restoring generates nothing, however far apart the edits are. */
@@ -157,45 +185,40 @@ export class EndlessWorld extends TerrainWorld {
     this.cells.chunks.release(chunk);
   }
 
-  async #complete(focus: Vec3): Promise<void> {
-    while (!this.#advance(focus, { slack: 1, deadline: Infinity })) {
-      if (!this.#tree.isExpecting) continue;
-      await new Promise<void>((resolve) => {
-        const stop = this.onArrival(() => resolve(stop()));
-      });
-    }
+  #helpers(): VoxelWorld[] {
+    return [this.#offstage.world, ...this.layers.slice(1).map(({ world }) => world)];
   }
 
   #advance(focus: Vec3, pace: Pace): boolean {
     if (!focus.every(Number.isFinite)) throw new IsolithError(`Terrain cannot follow the point (${focus.join(', ')}).`);
+    const reachable = perAxis((axis) => clamp(focus[axis], -FARTHEST_FOCUS, FARTHEST_FOCUS));
+    let isComplete = false;
     this.#heldTile = undefined;
-    return this.generating(() => {
+    this.untracked(() => {
       for (const at of this.#guests.values()) {
         const leaf = this.#tree.leafAt(at[0] >> 2, at[2] >> 2);
         if (leaf) this.#stage.coarsen(leaf.level, at, this.cells.map.get(...at));
         this.cells.put(...at, 0);
       }
       this.#guests.clear();
-      return this.#tree.advance(
-        perAxis((axis) => clamp(focus[axis], -FARTHEST_FOCUS, FARTHEST_FOCUS)),
-        pace,
-      );
+      isComplete = this.#tree.advance(reachable, pace);
     });
+    return isComplete;
   }
 
-  /** Whether a column of chunks is in a full-detail tile. */
-  #holds(cx: number, cz: number): boolean {
-    if (this.#heldTile?.x === cx >> 2 && this.#heldTile.z === cz >> 2) return true;
+  /** The world to read a column of chunks from, unless that is this one. */
+  #elsewhere(cx: number, cz: number): VoxelWorld | undefined {
+    if (this.#heldTile?.x === cx >> 2 && this.#heldTile.z === cz >> 2) return undefined;
     const leaf = this.#tree.leafAt(cx >> 2, cz >> 2);
-    if (leaf?.level !== 0) return false;
+    if (leaf?.level !== 0) return this.#offstage.holding(cx >> 2, cz >> 2);
     this.#heldTile = leaf;
-    return true;
+    return undefined;
   }
 
   #admit(at: Vec3): void {
-    if (this.#holds(at[0], at[2]) || this.#guests.has(at.join())) return;
-    const chunk = this.cells.chunks.encode(this.readChunk(...at));
-    this.generating(() => this.cells.put(...at, chunk));
+    const cells = this.#guests.has(at.join()) ? undefined : this.#elsewhere(at[0], at[2])?.readChunk(...at);
+    if (!cells) return;
+    this.untracked(() => super.writeChunk(...at, cells));
     this.#guests.set(at.join(), at);
   }
 }

@@ -27,6 +27,8 @@ export interface Pace {
   readonly slack: number;
   /** No more tiles are swapped after this time. */
   readonly deadline: number;
+  /** Makes missing tiles on this thread instead of ordering them. */
+  readonly blocks?: boolean;
 }
 
 /** With this much memory, in bytes, the built-in land keeps full detail to about this distance. */
@@ -49,6 +51,7 @@ export class TileTree {
   #wanted: { tile: Tile; urgency: number }[] = [];
   #inTransit = 0;
   #waiting = 0;
+  #onArrival?: () => void;
   #failure?: { error: unknown };
   #focus: Vec3 = [0, 0, 0];
   #pace: Pace = { slack: 1, deadline: 0 };
@@ -58,7 +61,6 @@ export class TileTree {
   constructor(
     private readonly source: TileSource,
     private readonly stage: Stage,
-    private readonly onArrival: () => void,
   ) {
     const { memory, viewDistance } = source.settings;
     this.#budget = memory * 2 ** 20;
@@ -67,9 +69,17 @@ export class TileTree {
     this.topLevel = Math.max(0, Math.ceil(Math.log2(viewDistance / this.#detail)));
   }
 
-  /** Whether tiles are on their way, so that `onArrival` will be called. */
-  get isExpecting(): boolean {
-    return this.#inTransit > 0;
+  /** Whether `advance` has ever been given a focus. */
+  get isPlanted(): boolean {
+    return this.#roots.size > 0;
+  }
+
+  /** Waits for the next tile, if any is on its way. */
+  async arrival(): Promise<void> {
+    if (this.#inTransit === 0) return;
+    await new Promise<void>((resolve) => {
+      this.#onArrival = resolve;
+    });
   }
 
   /** Swaps in what is ready and orders what is not. Returns whether the leaves are as the focus needs them. */
@@ -158,6 +168,7 @@ export class TileTree {
 
   /** Whether the tiles can be shown now. Asks for those that cannot. */
   #areReady(tiles: Tile[], urgency: number): boolean {
+    if (this.#pace.blocks) for (const tile of tiles) tile.cells ??= this.source.makeNow(tile);
     const missing = tiles.filter((tile) => !tile.cells);
     if (missing.length === 0 && performance.now() < this.#pace.deadline) return true;
     this.#waiting += tiles.length - missing.length;
@@ -189,7 +200,7 @@ export class TileTree {
     tile.isOrdered = false;
     this.#inTransit--;
     this.#order();
-    this.onArrival();
+    this.#onArrival?.();
   }
 
   #show(tile: Tile): void {

@@ -16,11 +16,7 @@ const keyInTile = (cx: number, cy: number, cz: number): number => 16 * cy + 4 * 
 export class EditedChunks {
   readonly #tiles = new Map<string, { x: number; z: number; chunks: Map<number, EditedChunk> }>();
 
-  constructor(private readonly store: CellStore) {}
-
-  get(cx: number, cy: number, cz: number): EditedChunk | undefined {
-    return this.#tiles.get(tileKey(cx, cz))?.chunks.get(keyInTile(cx, cy, cz));
-  }
+  constructor(readonly store: CellStore) {}
 
   /** Notes that a chunk has become `after`. A chunk that is back to how it was generated is forgotten. */
   record(cx: number, cy: number, cz: number, before: number | undefined, after: number): void {
@@ -46,9 +42,10 @@ export class EditedChunks {
   }
 
   within({ level, x, z }: TileAddress): EditedChunk[] {
+    if (level === 0) return [...(this.#tiles.get(`${x},${z}`)?.chunks.values() ?? [])];
     const found: EditedChunk[] = [];
     for (const tile of this.#tiles.values()) {
-      if (tile.x >> level === x && tile.z >> level === z) found.push(...tile.chunks.values());
+      if (tile.x >> level === x && tile.z >> level === z) for (const edited of tile.chunks.values()) found.push(edited);
     }
     return found;
   }

@@ -3,6 +3,7 @@ import { VoxelWorld } from '../world.ts';
 import { EditedChunks } from './edited-chunks.ts';
 import { decodeEdits, encodeEdits } from './saved-edits.ts';
 import { completeSettings, type TerrainSettings } from './settings.ts';
+import { putTile, type TileCells } from './tile.ts';
 import type { TileSource } from './tile-source.ts';
 
 /** One level of detail: a world whose cells each span `scale` of the terrain's own. */
@@ -17,8 +18,6 @@ export class TerrainWorld extends VoxelWorld {
   readonly layers: TerrainLayer[] = [{ world: this, scale: [1, 1, 1] }];
   /** @internal */
   protected readonly edited = new EditedChunks(this.cells);
-  /** @internal True while changes come from the generator and not from the user. */
-  protected isGenerating = false;
   /** @internal */
   protected readonly source: TileSource;
   /** The generator's materials as text, by index. */
@@ -31,7 +30,7 @@ export class TerrainWorld extends VoxelWorld {
     for (const [at, material] of source.generator.materials?.entries() ?? []) this.setMaterial(at + 1, material);
     this.#generatedMaterials = new Map([...this.materials].map(([at, material]) => [at, JSON.stringify(material)]));
     this.cells.watchers.add((cx, cy, cz, before, after) => {
-      if (!this.isGenerating) this.edited.record(cx, cy, cz, before, after);
+      if (this.cells.isTracked) this.edited.record(cx, cy, cz, before, after);
     });
   }
 
@@ -66,31 +65,17 @@ export class TerrainWorld extends VoxelWorld {
   /** Waits until an endless terrain is complete around a point. */
   async settle(_focus: Vec3): Promise<void> {}
 
-  /** Calls `listener` when `follow` has more to put in place. Returns a function that stops the calls. */
-  onArrival(_listener: () => void): () => void {
-    return () => {};
-  }
-
-  override onChange(listener: (chunk?: Vec3) => void): () => void {
-    return super.onChange((chunk) => {
-      if (!this.isGenerating) listener(chunk);
-    });
-  }
+  /** @internal Gives queries something to see, if no picture has yet said where the focus is. */
+  ensureFocus(_focus: Vec3): void {}
 
   override dispose(): void {
     super.dispose();
     this.edited.clear();
   }
 
-  /** @internal Runs `work`, whose changes do not count as edits. */
-  generating<Result>(work: () => Result): Result {
-    const wasGenerating = this.isGenerating;
-    this.isGenerating = true;
-    try {
-      return work();
-    } finally {
-      this.isGenerating = wasGenerating;
-    }
+  /** @internal */
+  putGenerated(tile: TileCells): void {
+    this.untracked(() => putTile(this, tile));
   }
 
   /** @internal */
@@ -104,3 +89,5 @@ export class TerrainWorld extends VoxelWorld {
     this.writeChunk(...at, cells);
   }
 }
+
+export const isEndless = (world: VoxelWorld): boolean => world instanceof TerrainWorld && world.settings.endless;

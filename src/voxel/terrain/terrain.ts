@@ -2,7 +2,7 @@ import { EndlessWorld } from '../stream/endless-world.ts';
 import type { TerrainGenerator } from './column.ts';
 import { completeSettings, type TerrainSettings } from './settings.ts';
 import { TerrainWorld } from './terrain-world.ts';
-import { extentOf, putTile, TILE_SIDE, type TileAddress } from './tile.ts';
+import { extentOf, TILE_SIDE, type TileAddress } from './tile.ts';
 import { TileSource } from './tile-source.ts';
 
 export type { TerrainColumn, TerrainGenerator } from './column.ts';
@@ -33,9 +33,7 @@ const WORTH_WORKERS = 150;
  */
 export function createTerrain(settings: TerrainSettings = {}, options: TerrainOptions = {}): TerrainWorld {
   const { world, source, tiles } = plan(settings, options);
-  world.generating(() => {
-    for (const tile of tiles) putTile(world, source.makeNow(tile));
-  });
+  for (const tile of tiles) world.putGenerated(source.makeNow(tile));
   return complete(world, options);
 }
 
@@ -50,8 +48,7 @@ export async function loadTerrain(
   const work = async (): Promise<void> => {
     for (const tile of waiting) {
       options.signal?.throwIfAborted();
-      const cells = tiles.length < WORTH_WORKERS ? source.makeNow(tile) : await source.order(tile);
-      world.generating(() => putTile(world, cells));
+      world.putGenerated(tiles.length < WORTH_WORKERS ? source.makeNow(tile) : await source.order(tile));
       options.onProgress?.(++done / tiles.length);
     }
   };

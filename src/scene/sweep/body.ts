@@ -1,0 +1,72 @@
+import { IsolithError } from '../../base/errors.ts';
+import { add, length, perAxis, scale, splat, type Vec3 } from '../../math/vector.ts';
+
+/** A box with these full lengths along the world's axes, or a sphere. `position` is its centre. */
+export type Body = { readonly position: Vec3 } & (
+  | { readonly size: Vec3; readonly radius?: undefined }
+  | { readonly radius: number; readonly size?: undefined }
+);
+
+/** The first touch on a path, at a fraction of its motion. The normal points at the body. */
+export interface Contact {
+  readonly time: number;
+  readonly normal: Vec3;
+}
+
+/** As a share of a body's smallest length. */
+const TOLERANCE = 1e-3;
+
+/**
+ * A body and its motion. The body is held shrunk by `tolerance`, so that one which rests on a surface can slide along
+ * it, over any seams, without touching it.
+ */
+export class Path {
+  readonly from: Vec3;
+  readonly tolerance: number;
+  readonly half: Vec3;
+  readonly radius?: number;
+  readonly distance: number;
+
+  constructor(
+    { position, size, radius }: Body,
+    readonly motion: Vec3,
+  ) {
+    checkVector("A body's position", position);
+    checkVector('A motion', motion);
+    const lengths = size ?? splat(2 * Number(radius));
+    if (
+      (size && radius !== undefined) ||
+      lengths.length !== 3 ||
+      !lengths.every((side) => side > 0 && side < Infinity)
+    ) {
+      throw new IsolithError('A body needs either a `size` of three positive numbers or a positive `radius`.');
+    }
+    this.from = position;
+    this.tolerance = TOLERANCE * Math.min(...lengths);
+    this.half = perAxis((axis) => lengths[axis] / 2 - this.tolerance);
+    this.radius = size ? undefined : this.half[0];
+    this.distance = length(motion);
+  }
+
+  centreAt(time: number): Vec3 {
+    return add(this.from, scale(this.motion, time));
+  }
+
+  /** How far the body reaches from its centre along a direction, times that direction's length. */
+  reachAlong(direction: Vec3): number {
+    return this.radius === undefined ? boxReach(this.half, direction) : this.radius * length(direction);
+  }
+
+  /** How much farther along a unit normal the body reached before it was shrunk. */
+  shrinkageAlong(normal: Vec3): number {
+    return this.radius === undefined ? boxReach(splat(this.tolerance), normal) : this.tolerance;
+  }
+}
+
+export const boxReach = (half: Vec3, [x, y, z]: Vec3): number =>
+  half[0] * Math.abs(x) + half[1] * Math.abs(y) + half[2] * Math.abs(z);
+
+function checkVector(what: string, vector: Vec3): void {
+  if (vector?.length === 3 && vector.every(Number.isFinite)) return;
+  throw new IsolithError(`${what} must be three finite numbers, not (${vector}).`);
+}

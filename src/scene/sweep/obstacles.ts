@@ -1,0 +1,87 @@
+import { hostDevice } from '../../device/cpu/host-device.ts';
+import { invert } from '../../math/transform.ts';
+import { length, subtract } from '../../math/vector.ts';
+import { HostTapes } from '../../sdf/host-tapes.ts';
+import type { SceneDocument, SceneNode } from '../document.ts';
+import { voxelObjectsOf } from '../trace/placed-worlds.ts';
+import type { Path } from './body.ts';
+import type { Field } from './field-contact.ts';
+import compiled from './probe.program.ts?wasm';
+import { Probe } from './probe-layout.ts';
+import type { VoxelObstacle } from './voxel-contact.ts';
+
+/** Within this many tolerances of the origin, f32 rounding is under a fiftieth of one. */
+const ORIGIN_RANGE = 3e5;
+
+/** What a body can run into in one scene. */
+export class Obstacles {
+  voxels: (VoxelObstacle & { step: number })[] = [];
+  readonly #tapes = new HostTapes();
+  readonly #probe = hostDevice().createBuffer(4 * Probe.wordCount, 'probe');
+  readonly #view = hostDevice().view(this.#probe);
+  #document?: SceneDocument;
+  #whole = 0;
+  #spacing = 0;
+  #kernels: Record<string, () => void> = {};
+
+  /** Gets ready for sweeps near the start of a path. */
+  update(document: SceneDocument, { from, tolerance }: Path): void {
+    const { field } = this.#tapes;
+    const isFar = length(subtract(from, field.origin)) > ORIGIN_RANGE * tolerance;
+    this.#spacing = tolerance;
+    if (document === this.#document && !isFar) return;
+    this.#document = undefined;
+    field.update(document, { origin: isFar ? [...from] : field.origin });
+    const whole = field.tape();
+    const cuts = field.cutTapes();
+    const tapes = [whole, ...new Set(cuts.values())];
+    const names = this.#tapes.store(tapes, whole.length);
+    this.#whole = names[0];
+    for (const name of ['narrowTape', 'probeField']) {
+      this.#kernels[name] = this.#tapes.bind(compiled, name, { probe: this.#probe });
+    }
+    const kept = new Map(tapes.map((tape, index) => [tape, this.#fieldOf(names[index])]));
+    this.voxels = voxelObjectsOf(field).map((object) => {
+      const cut = cuts.get(object.step);
+      return { ...object, objectFromWorld: invert(object.worldFromObject), kept: cut && kept.get(cut) };
+    });
+    this.#document = document;
+  }
+
+  /** The shapes that a path comes near, if any. The field lasts until the next call. */
+  shapesAlong(path: Path): Field | undefined {
+    if (this.#whole === 0) return undefined;
+    Probe.write(this.#view, 0, {
+      position: subtract(path.centreAt(0.5), this.#tapes.field.origin),
+      size: 1.01 * (length(path.half) + path.distance / 2),
+      tape: this.#whole,
+      free: this.#tapes.free,
+    });
+    this.#kernels.narrowTape();
+    const tape = this.#view.words[Probe.offsets.tape];
+    return tape === 0 ? undefined : this.#fieldOf(tape);
+  }
+
+  nodeAt(step: number): SceneNode {
+    return this.#tapes.field.nodeAt(step) as SceneNode;
+  }
+
+  dispose(): void {
+    this.#tapes.dispose();
+    this.#probe.dispose();
+  }
+
+  #fieldOf(tape: number): Field {
+    const { words, floats } = this.#view;
+    const at = Probe.offsets;
+    const { origin } = this.#tapes.field;
+    return (point) => {
+      for (let axis = 0; axis < 3; axis++) floats[at.position + axis] = point[axis] - origin[axis];
+      floats[at.size] = this.#spacing;
+      words[at.tape] = tape;
+      this.#kernels.probeField();
+      const gradient = [floats[at.gradient], floats[at.gradient + 1], floats[at.gradient + 2]] as const;
+      return { value: floats[at.value], gradient, step: words[at.step] };
+    };
+  }
+}

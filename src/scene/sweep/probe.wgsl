@@ -1,0 +1,16 @@
+// The field near a moving body, one point at a time.
+
+var<storage, read_write> probe: Probe;
+
+@compute @workgroup_size(1)
+fn narrowTape() {
+  probe.tape = pruneForBall(probe.tape, probe.position, probe.size, probe.free).tape;
+}
+
+@compute @workgroup_size(1)
+fn probeField() {
+  let point = tapePoint(probe.tape, FieldProbe(probe.position, probe.size, false));
+  probe.gradient = point.gradient;
+  probe.value = point.distance;
+  probe.step = point.step;
+}

@@ -1,0 +1,74 @@
+import { dot, perAxis, type Vec3 } from '../../math/vector.ts';
+import type { SceneNode } from '../document.ts';
+import type { Scene } from '../scene.ts';
+import { type Body, type Contact, Path } from './body.ts';
+import { sweepField } from './field-contact.ts';
+import { Obstacles } from './obstacles.ts';
+import { type PassThrough, sweepVoxels } from './voxel-contact.ts';
+
+export interface SweepOptions {
+  /** Picks voxel materials that do not stop the body, such as water. */
+  readonly passThrough?: PassThrough;
+}
+
+export interface SweepHit {
+  /** How far the body gets, in world units. */
+  readonly distance: number;
+  /** Where its centre is then. */
+  readonly position: Vec3;
+  /** Of unit length, pointing from the obstacle to the body. */
+  readonly normal: Vec3;
+  readonly node: SceneNode;
+  /** The cell, if the node holds voxels. */
+  readonly voxel?: Vec3;
+  /** Whether the body was already inside the obstacle at the start. Resting against it does not count. */
+  readonly overlapping: boolean;
+}
+
+const obstaclesByScene = new WeakMap<Scene, Obstacles>();
+const forgotten = new FinalizationRegistry<Obstacles>((obstacles) => obstacles.dispose());
+
+/**
+ * Moves a box or a sphere in a straight line, and returns the first thing that it touches, or null. With no motion it
+ * tests for overlap.
+ *
+ * @example
+ * const hit = sweep(scene, { position: [0, 9, 0], size: [0.6, 1.8, 0.6] }, [0, -20, 0]);
+ */
+export function sweep(scene: Scene, body: Body, motion: Vec3, { passThrough }: SweepOptions = {}): SweepHit | null {
+  const path = new Path(body, motion);
+  const obstacles = obstaclesOf(scene);
+  obstacles.update(scene.at(scene.time), path);
+
+  let first: (Contact & { step: number; voxel?: Vec3 }) | undefined;
+  for (const obstacle of obstacles.voxels) {
+    const contact = sweepVoxels(obstacle, path, first?.time ?? 1, passThrough);
+    if (contact) first = { ...contact, step: obstacle.step };
+  }
+  const shapes = obstacles.shapesAlong(path);
+  first = (shapes && sweepField(shapes, path, first?.time ?? 1)) ?? first;
+  if (!first) return null;
+
+  const { normal, step, voxel } = first;
+  // The body at its true size touches a little sooner.
+  const closing = -dot(motion, normal);
+  const time = closing > 0 ? Math.max(0, first.time - path.shrinkageAlong(normal) / closing) : first.time;
+  return {
+    distance: time * path.distance,
+    position: path.centreAt(time),
+    // Adding zero turns -0 into 0.
+    normal: perAxis((axis) => normal[axis] + 0),
+    node: obstacles.nodeAt(step),
+    ...(voxel && { voxel }),
+    overlapping: first.time === 0,
+  };
+}
+
+function obstaclesOf(scene: Scene): Obstacles {
+  const known = obstaclesByScene.get(scene);
+  if (known) return known;
+  const obstacles = new Obstacles();
+  obstaclesByScene.set(scene, obstacles);
+  forgotten.register(scene, obstacles);
+  return obstacles;
+}

@@ -1,0 +1,22 @@
+// For kernels that run on HostTapes.
+
+var<storage, read_write> sdfTree: array<u32>;
+
+struct BallTape {
+  // 0 if the ball is empty.
+  tape: u32,
+  wordCount: u32,
+  solid: bool,
+}
+
+// The part of a tape that matters within a ball, written from the word `free` on.
+fn pruneForBall(tape: u32, centre: vec3f, radius: f32, free: u32) -> BallTape {
+  let pruned = pruneTape(tape, centre, radius, free);
+  if (pruned.wordCount == 0u || pruned.distance > radius) {
+    return BallTape(0u, 0u, false);
+  }
+  let last = free + pruned.wordCount - 1u;
+  sdfTree[last] |= WORD_LAST;
+  let name = select(CELL_TAPE + free, sdfTree[last], pruned.wordCount == 1u);
+  return BallTape(name, pruned.wordCount, pruned.distance < -radius);
+}

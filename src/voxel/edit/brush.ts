@@ -1,0 +1,161 @@
+import { IsolithError } from '../../base/errors.ts';
+import { type Bounds, centreOf, isEmpty, isFiniteBounds, overlap } from '../../math/bounds.ts';
+import { perAxis, type Vec3 } from '../../math/vector.ts';
+import { WORD } from '../../sdf/field/step.ts';
+import { fieldBounds } from '../../sdf/measure.ts';
+import type { FieldSource } from '../../sdf/node.ts';
+import { CHUNK_CELLS, CHUNK_SIZE, cellOffset } from '../storage/layout.ts';
+import { isEndless } from '../terrain/terrain-world.ts';
+import type { VoxelWorld } from '../world.ts';
+import { type BoxTape, BrushField } from './brush-field.ts';
+import { OWN_COLOR, PAINT } from './brush-layout.ts';
+import { BrushPalette, isFlat } from './brush-palette.ts';
+import { checkEditSize, checkRegion, chunksOf, holdsCells, volumeOf } from './region.ts';
+
+export interface Stroke {
+  /** Which of the cells in the brush change: all, those that are not empty, or those with this index. */
+  readonly target: 'all' | 'solid' | number;
+  /** Their new index. Without one they take the materials of the brush's own shapes. */
+  readonly index?: number;
+  /** Only cells whose centres are in this box change. Its sides may be infinite. */
+  readonly within?: Bounds;
+}
+
+/** Finding a world's bounds can cost as much as passing over this many empty chunks. */
+const WORTH_CLIPPING = 2 ** 15;
+
+let shared: BrushField | undefined;
+
+/** Changes the cells whose centres are in or on a field's shapes. Returns how many changed. */
+export function applyBrush(world: VoxelWorld, source: FieldSource, stroke: Stroke): number {
+  const region = regionOf(world, source, stroke);
+  if (!holdsCells(region)) return 0;
+  checkRegion(region);
+  checkEditSize(region);
+  // Taken while in use, since a listener to the world's changes may use a brush too.
+  const field = shared ?? new BrushField();
+  shared = undefined;
+  try {
+    const centre = centreOf(region);
+    const whole = field.load(
+      source,
+      perAxis((axis) => Math.floor(centre[axis])),
+    );
+    const painter = new Painter(world, field, stroke);
+    if (whole.tape !== 0) painter.visit(whole, region);
+    return painter.changedCount;
+  } finally {
+    shared = field;
+  }
+}
+
+/** The cells that a stroke can reach. An endless brush reaches as far as the world's cells do. */
+function regionOf(world: VoxelWorld, source: FieldSource, { target, within }: Stroke): Bounds {
+  if (within && [...within.min, ...within.max].some(Number.isNaN)) throw new IsolithError('`within` holds a NaN.');
+  const bounds = within ? overlap(fieldBounds(source), within) : fieldBounds(source);
+  if (isEmpty(bounds)) return bounds;
+  const region = {
+    min: perAxis((axis) => Math.ceil(bounds.min[axis] - 0.5)),
+    max: perAxis((axis) => Math.floor(bounds.max[axis] + 0.5)),
+  };
+  const addsCells = target === 'all' || target === 0;
+  if (isFiniteBounds(region)) {
+    return addsCells || isEndless(world) || volumeOf(chunksOf(region)) < WORTH_CLIPPING
+      ? region
+      : overlap(region, world.bounds());
+  }
+  if (isEndless(world) || (addsCells && world.count === 0)) {
+    const problem = isEndless(world) ? 'and so is the world' : 'and the world has no cells to limit it';
+    throw new IsolithError(`The brush is unbounded, ${problem}. Give \`within\`, or intersect the brush with a box.`);
+  }
+  const held = world.bounds();
+  const side = (own: Vec3, limit: Vec3): Vec3 =>
+    perAxis((axis) => (Number.isFinite(own[axis]) ? own[axis] : limit[axis]));
+  return addsCells ? { min: side(region.min, held.min), max: side(region.max, held.max) } : overlap(region, held);
+}
+
+const cells = new Uint16Array(CHUNK_CELLS);
+
+/** Applies one stroke, halving its region until each part is outside the brush or within one chunk. */
+class Painter {
+  changedCount = 0;
+  readonly #palette: BrushPalette;
+  readonly #paint: number;
+
+  constructor(
+    private readonly world: VoxelWorld,
+    private readonly brush: BrushField,
+    private readonly stroke: Stroke,
+  ) {
+    const { field } = brush;
+    this.#palette = new BrushPalette(world, field);
+    if (stroke.index !== undefined) this.#paint = PAINT.NONE;
+    else this.#paint = [...field.data.materials.values()].every(isFlat) ? PAINT.FLAT : PAINT.PATTERNED;
+  }
+
+  visit(outer: BoxTape, box: Bounds): void {
+    const inner = outer.isSolid && this.#paint === PAINT.NONE ? outer : this.brush.prune(outer, box);
+    if (inner.tape === 0) return;
+    const { min, max } = chunksOf(box);
+    const [width, height, depth] = perAxis((axis) => max[axis] - min[axis]);
+    if (width * height * depth === 1) {
+      this.#paintChunk(inner, box, min);
+      return;
+    }
+    // Columns come last, because endless terrain is generated in columns.
+    const axis = width * depth <= 16 && height > 1 ? 1 : width >= depth ? 0 : 2;
+    const middle = CHUNK_SIZE * ((min[axis] + max[axis]) >> 1);
+    const cut = (side: Vec3): Vec3 => perAxis((other) => (other === axis ? middle : side[other]));
+    this.visit(inner, { min: box.min, max: cut(box.max) });
+    this.visit(inner, { min: cut(box.min), max: box.max });
+  }
+
+  #paintChunk(inner: BoxTape, box: Bounds, chunk: Vec3): void {
+    const { world, stroke } = this;
+    const [cx, cy, cz] = chunk;
+    const uniform = world.uniformChunk(cx, cy, cz);
+    if (uniform !== undefined && (!this.#isTarget(uniform) || uniform === stroke.index)) return;
+    if (inner.isSolid && uniform !== undefined && volumeOf(box) === CHUNK_CELLS) {
+      const isOneShape = inner.tape >= WORD.LAST && this.#paint === PAINT.FLAT;
+      const index = isOneShape ? this.#palette.indexFor(inner.tape & WORD.STEP_MASK, OWN_COLOR) : stroke.index;
+      if (index !== undefined) {
+        if (index !== uniform) this.changedCount += CHUNK_CELLS;
+        world.fillChunk(cx, cy, cz, index);
+        return;
+      }
+    }
+    this.brush.sample(inner, box, chunk, this.#paint);
+    if (!this.brush.masks.some(Boolean)) return;
+    world.readChunk(cx, cy, cz, cells);
+    const count = this.#paintCells();
+    if (count > 0) world.writeChunk(cx, cy, cz, cells);
+    this.changedCount += count;
+  }
+
+  #isTarget(index: number): boolean {
+    const { target } = this.stroke;
+    return target === 'all' || (target === 'solid' ? index !== 0 : index === target);
+  }
+
+  /** Applies the sampled masks to `cells`, and returns how many changed. */
+  #paintCells(): number {
+    const { masks, paint } = this.brush;
+    const { index: fixed = -1, target } = this.stroke;
+    const [lowest, highest] = typeof target === 'number' ? [target, target] : [target === 'all' ? 0 : 1, 0xffff];
+    let count = 0;
+    for (let word = 0; word < masks.length; word++) {
+      const corner = 4 * cellOffset(word >> 1) + cellOffset(32 * (word & 1));
+      for (let mask = masks[word] | 0; mask !== 0; mask &= mask - 1) {
+        const bit = 31 - Math.clz32(mask & -mask);
+        const at = corner + cellOffset(bit);
+        const before = cells[at];
+        if (before < lowest || before > highest) continue;
+        const sample = 2 * (32 * word + bit);
+        const index = fixed >= 0 ? fixed : this.#palette.indexFor(paint[sample], paint[sample + 1]);
+        if (index !== before) count++;
+        cells[at] = index;
+      }
+    }
+    return count;
+  }
+}
