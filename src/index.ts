@@ -13,6 +13,7 @@ export type { Color } from './math/color.ts';
 export type { Quaternion, Vec2, Vec3 } from './math/vector.ts';
 export type { Easing } from './scene/animation/easing.ts';
 export type { Keyframe, Tracks } from './scene/animation/tracks.ts';
+export { type Brush, type BrushOptions, carve, fill, paint, replace } from './scene/brushes.ts';
 export * from './scene/builder/index.ts';
 export { describeScene, type SceneFacts } from './scene/describe.ts';
 export type { SceneDocument, SceneGroup, SceneNode, TerrainNode, VoxelsNode } from './scene/document.ts';
@@ -29,13 +30,19 @@ export type { SceneInput } from './scene/schema/check-settings.ts';
 export { sceneJsonSchema } from './scene/schema/json-schema.ts';
 export { SceneError } from './scene/schema/scene-error.ts';
 export type { Camera, Environment, FilmSettings, Fog, Light } from './scene/stage/index.ts';
-export type { RayHit, RayHits, SurfacePoint } from './scene/trace/queries.ts';
-export { type VoxelMaterial, VoxelWorld } from './voxel/world.ts';
-export { type Brush, type BrushOptions, carve, fill, paint, replace } from './scene/brushes.ts';
 export type { Body } from './scene/sweep/body.ts';
 export { type Move, type MoveOptions, moveAndSlide } from './scene/sweep/move-and-slide.ts';
 export { type SweepHit, type SweepOptions, sweep } from './scene/sweep/sweep.ts';
+export type { RayHit, RayHits, SurfacePoint } from './scene/trace/queries.ts';
 export { type Clip, copy, type PasteOptions, paste } from './voxel/edit/clipboard.ts';
 export { type DenseOptions, readCells, writeCells } from './voxel/edit/dense.ts';
 export { type FloodOptions, floodFill } from './voxel/edit/flood-fill.ts';
-export { createTerrain, loadTerrain, type TerrainColumn, type TerrainGenerator, type TerrainSettings, type TerrainWorld } from './voxel/terrain/terrain.ts';
+export {
+  createTerrain,
+  loadTerrain,
+  type TerrainColumn,
+  type TerrainGenerator,
+  type TerrainSettings,
+  type TerrainWorld,
+} from './voxel/terrain/terrain.ts';
+export { type VoxelMaterial, VoxelWorld } from './voxel/world.ts';

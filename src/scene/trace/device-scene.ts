@@ -8,8 +8,9 @@ import type { SdfField } from '../../sdf/field/field.ts';
 import { DeviceVoxels } from '../../voxel/device-voxels.ts';
 import type { SceneDocument } from '../document.ts';
 import { originRange } from './origin.ts';
-import { type VoxelObject, voxelObjectsOf } from './placed-worlds.ts';
+import { voxelObjectsOf } from './placed-worlds.ts';
 import { VOXEL_ID } from './source.ts';
+import { type DrawnObject, fociOf, withFarLevels } from './terrain-layers.ts';
 
 /** With this leeway, rounding stays under 1e-5 of a typical shape. */
 const USUAL_LEEWAY = 128;
@@ -23,12 +24,16 @@ export interface SceneUpdate {
   readonly buffers?: readonly HostBuffer[];
   /** How far the origin may be from the focus, in sizes of a typical shape. */
   readonly leeway?: number;
+  /** Draws endless terrain as far as it has arrived, instead of waiting for all of it. */
+  readonly realTime?: boolean;
 }
 
 /** A scene's shapes and voxels on a device, for kernels that include `sceneTraceSource`. */
 export class DeviceScene {
   readonly sdf: DeviceSdf;
-  voxelObjects: readonly VoxelObject[] = [];
+  voxelObjects: readonly DrawnObject[] = [];
+  /** Whether endless terrain is still arriving, so that a later update will show more. */
+  isStreaming = false;
   /** How far the focus may be from the origin before an update moves it. */
   originRange = 0;
   readonly #voxels = new DeviceVoxels();
@@ -62,6 +67,9 @@ export class DeviceScene {
 
   /** Uploads what changed since the last update. */
   async update(document: SceneDocument, update: SceneUpdate): Promise<void> {
+    const foci = fociOf(this.#flatten(document), update.focus);
+    if (!update.realTime) for (const [terrain, focus] of foci) await terrain.settle(focus);
+    this.isStreaming = update.realTime === true && foci.filter(([terrain, focus]) => !terrain.follow(focus)).length > 0;
     const options = this.#stage(document, update);
     await this.sdf.prepare(options);
     this.#link(options);
@@ -73,6 +81,7 @@ export class DeviceScene {
     document: SceneDocument,
     update: SceneUpdate,
   ): void {
+    for (const [terrain, focus] of fociOf(this.#flatten(document), update.focus)) terrain.ensureFocus(focus);
     const options = this.#stage(document, update);
     prepare(this.sdf, options);
     this.#link(options);
@@ -98,10 +107,15 @@ export class DeviceScene {
     this.#voxels.dispose();
   }
 
-  #stage(document: SceneDocument, { focus, rays, buffers = [], leeway = USUAL_LEEWAY }: SceneUpdate): PrepareOptions {
+  #flatten(document: SceneDocument): readonly DrawnObject[] {
     const { field } = this.sdf;
     field.update(document, { origin: field.origin });
-    this.voxelObjects = voxelObjectsOf(field);
+    this.voxelObjects = withFarLevels(voxelObjectsOf(field));
+    return this.voxelObjects;
+  }
+
+  #stage(document: SceneDocument, { focus, rays, buffers = [], leeway = USUAL_LEEWAY }: SceneUpdate): PrepareOptions {
+    const { field } = this.sdf;
     this.originRange = originRange(field, this.voxelObjects, focus, leeway);
     if (length(subtract(focus, field.origin)) > this.originRange) field.update(document, { origin: [...focus] });
     this.#everHadVoxels ||= this.voxelObjects.length > 0;

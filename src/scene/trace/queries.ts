@@ -13,6 +13,7 @@ import { DeviceScene } from './device-scene.ts';
 import compiled from './queries.program.ts?wasm';
 import { Query } from './query-layout.ts';
 import { VOXEL_ID } from './source.ts';
+import { cellOfHit } from './terrain-layers.ts';
 
 /** A point on a surface. */
 export interface SurfacePoint {
@@ -86,7 +87,8 @@ export class SceneQueries {
     const { words } = this.#records;
     const object = this.#scene.voxelObjects[words[AT.id] - VOXEL_ID];
     const point = this.#surfacePoint(distance + this.#headStarts[0], object?.world.material(words[AT.index]));
-    return object ? { ...point, voxel: perAxis((axis) => words[AT.cell + axis] | 0), world: object.world } : point;
+    const cell = perAxis((axis) => words[AT.cell + axis] | 0);
+    return object ? { ...point, ...cellOfHit(object, cell, point.position) } : point;
   }
 
   /** `origins` and `directions` hold three numbers a ray. */

@@ -15,7 +15,9 @@ export function* tilesAlong(origin: Vec3, heading: Vec3, reach: number): Generat
   const direction = normalize(heading);
   const tile = origin.map((value) => Math.floor(value / TILE_SIDE));
   const exit = (axis: number): number =>
-    direction[axis] === 0 ? Infinity : ((tile[axis] + (direction[axis] > 0 ? 1 : 0)) * TILE_SIDE - origin[axis]) / direction[axis];
+    direction[axis] === 0
+      ? Infinity
+      : ((tile[axis] + (direction[axis] > 0 ? 1 : 0)) * TILE_SIDE - origin[axis]) / direction[axis];
   for (let enter = 0; ; ) {
     const axis = exit(0) < exit(2) ? 0 : 2;
     const leave = Math.min(exit(axis), reach);
