@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { mapAssetHolders, origins } from '../scene/assets.ts';
+import { type AssetHolder, assetHoldersOf, mapAssetHolders, origins } from '../scene/assets.ts';
 import type { SceneDocument } from '../scene/document.ts';
 import type { NodeHandle } from '../scene/edit/handle.ts';
 import { giveWorld } from '../scene/editable-scene.ts';
@@ -57,7 +57,13 @@ export async function completeScene(scene: Scene, source: AssetSource): Promise<
   const [{ document }, given] = [scene, new Set(scene.worlds)];
   const complete = await attachAssets(document, source);
   if (complete === document) return;
-  const filled = withAssetsOf(complete);
+  const [before, after] = [document, complete].map((one) => assetHoldersOf(one));
+  const [loaded, fromSameSource] = [
+    new Map(before.map((holder, index) => [holder, after[index]])),
+    withAssetsOf(complete),
+  ];
+  const filled = <Holder extends AssetHolder>(holder: Holder): Holder =>
+    (loaded.get(holder) as Holder) ?? fromSameSource(holder);
   const attach = (): void => {
     for (const handle of handlesIn(scene.objects)) {
       const node = filled(handle.node);

@@ -30,7 +30,7 @@ export async function writeScene(
   try {
     const unloaded = format.name !== 'scene' && assetHoldersOf(document).find((holder) => !assetOf(holder));
     if (unloaded)
-      throw new IsolithError(`the scene names ${unloaded.src}, which has not been read. Call loadAssets first.`);
+      throw new IsolithError(`${unloaded.src ?? 'its terrain'} has not been loaded. Call loadAssets first.`);
     const write = await format.writer();
     const written = await write({ ...task, warn, name: nameOf(path), document, options });
     const dropped = [...(written.dropped ?? []), ...(document === scene.document ? [] : ['animation'])];

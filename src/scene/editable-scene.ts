@@ -13,7 +13,7 @@ import { WorldJournals } from './history/world-journals.ts';
 import { checkNode, type NodeLike } from './schema/check-node.ts';
 import { checkDocument, type SceneInput } from './schema/check-settings.ts';
 import { enclose } from './schema/scene-error.ts';
-import { withTerrain } from './terrain.ts';
+import { withCurrentTerrain } from './terrain.ts';
 import { type Leaf, mapDocumentLeaves, mapLeaves, worldsOf } from './walk.ts';
 
 /** What a scene can be made from: its data, one node or model, or a list of them. */
@@ -196,7 +196,7 @@ export class EditableScene {
     this.#worlds = this.#still = undefined;
   }
 
-  readonly #generate = (leaf: Leaf): SceneNode => withTerrain(leaf, (world) => giveWorld(world, this));
+  readonly #generate = (leaf: Leaf): SceneNode => withCurrentTerrain(leaf, (world) => giveWorld(world, this));
 
   #groupAt(parent?: NodeRef): Slot {
     return parent === undefined ? this.#tree.root : this.#tree.finder.require(parent);

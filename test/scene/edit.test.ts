@@ -4,6 +4,7 @@ import {
   box,
   group,
   instance,
+  loadAssets,
   parseScene,
   Scene,
   SceneError,
@@ -142,10 +143,11 @@ test('text keeps voxels that are in memory only through stand-ins', () => {
   expect(scene.worlds[0]).toBe(world);
 });
 
-test('dispose frees the worlds that the scene made, and not those it was given', () => {
+test('dispose frees the worlds that the scene made, and not those it was given', async () => {
   const given = new VoxelWorld();
   given.set(0, 0, 0, 1);
   const scene = new Scene([given, { type: 'terrain', size: [32, 32, 32] }]);
+  await loadAssets(scene);
   const [, made] = scene.worlds;
   expect(made.count).toBeGreaterThan(0);
   scene.dispose();
@@ -153,7 +155,7 @@ test('dispose frees the worlds that the scene made, and not those it was given',
 });
 
 test('new terrain settings make new land, and keep what was built on it', () => {
-  const scene = new Scene({ type: 'terrain', name: 'land', size: [32, 32, 32] });
+  const scene = parseScene('{ "objects": [{ "type": "terrain", "name": "land", "size": [32, 32, 32] }] }');
   const [first] = scene.worlds;
   first.set(0, 100, 0, 1);
   scene.update('land', { position: [1, 0, 0] });

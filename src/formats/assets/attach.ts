@@ -1,13 +1,13 @@
 import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, assetOf, mapAssetHoldersInTurn, origins } from '../../scene/assets.ts';
-import { holdsVoxels, type SceneDocument, type TerrainNode } from '../../scene/document.ts';
+import { holdsVoxels, type SceneDocument } from '../../scene/document.ts';
 import { readOptionsOf, sourceKey } from '../../scene/read-options.ts';
 import { editsOf, isGenerated } from '../../scene/terrain.ts';
-import { loadTerrain } from '../../voxel/terrain/terrain.ts';
 import { VoxelWorld } from '../../voxel/world.ts';
 import { readFile } from '../registry.ts';
 import { decodeAsset, holdsDecodedAsset } from './decoded.ts';
 import { type AssetSource, originOf, pathsOf } from './source.ts';
+import { terrainFor } from './terrain.ts';
 
 /** The world of a document that has nothing else. */
 export function soleWorldOf({ objects: [node, ...others] }: SceneDocument): VoxelWorld | undefined {
@@ -23,8 +23,7 @@ async function readWorld(holder: AssetHolder, source: AssetSource): Promise<Voxe
 }
 
 async function worldFor(holder: AssetHolder, source: AssetSource): Promise<VoxelWorld> {
-  const { signal, progress } = source.task;
-  const generate = (edits?: Uint8Array) => loadTerrain(holder as TerrainNode, { edits, signal, onProgress: progress });
+  const generate = (edits?: Uint8Array) => terrainFor(holder, edits, source.task);
   if (holder.src === undefined) return generate();
   const read = await readWorld(holder, source);
   const isReady = holder.type === 'voxels' || isGenerated({ ...holder, type: 'terrain', world: read });

@@ -1,8 +1,8 @@
 import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, mapAssetHoldersInTurn } from '../../scene/assets.ts';
-import type { SceneDocument, TerrainNode } from '../../scene/document.ts';
-import { loadTerrain } from '../../voxel/terrain/terrain.ts';
+import type { SceneDocument } from '../../scene/document.ts';
 import { decodeAsset, holdsDecodedAsset } from '../assets/decoded.ts';
+import { terrainFor } from '../assets/terrain.ts';
 import { memoryFiles } from '../files.ts';
 import type { ReadRequest } from '../format.ts';
 import { read as readSceneJson } from '../scene-json/read.ts';
@@ -25,8 +25,7 @@ export async function read(request: ReadRequest): Promise<SceneDocument> {
     if (holdsDecodedAsset(holder)) return decodeAsset(holder, source, {});
     const bytes = holder.src === undefined ? undefined : entry(holder.src);
     const isStored = bytes && holder.type === 'voxels';
-    const options = { edits: bytes, signal: request.signal, onProgress: request.progress };
-    return { src: undefined, world: isStored ? decodeWorld(bytes) : await loadTerrain(holder as TerrainNode, options) };
+    return { src: undefined, world: isStored ? decodeWorld(bytes) : await terrainFor(holder, bytes, request) };
   }
 
   const attachments = new Map<string, object>();

@@ -1,5 +1,7 @@
 import type { VoxelWorld } from '../../voxel/world.ts';
-import type { NodeLike } from '../schema/check-node.ts';
+import type { TerrainNode } from '../document.ts';
+import { generateTerrain } from '../generate-terrain.ts';
+import { checkNode, type NodeLike } from '../schema/check-node.ts';
 import { Model, type NodeOptions } from './model.ts';
 import type { OptionsOf } from './shapes.ts';
 
@@ -14,6 +16,8 @@ export const instance = (of: string, options?: NodeOptions): Model => new Model(
 export const voxels = (source: VoxelWorld | string, options?: OptionsOf<'voxels'>): Model =>
   new Model({ type: 'voxels', ...(typeof source === 'string' ? { src: source } : { world: source }), ...options });
 
-/** Voxel land, which the scene generates from a seed. */
-export const terrain = (options?: Omit<OptionsOf<'terrain'>, 'world'>): Model =>
-  new Model({ type: 'terrain', ...options });
+/** Voxel land, which is generated from a seed at once. A scene generates it again when its settings change. */
+export function terrain(options?: Omit<OptionsOf<'terrain'>, 'world' | 'src'>): Model {
+  const node = checkNode({ type: 'terrain', ...options }) as TerrainNode;
+  return new Model({ ...node, world: generateTerrain(node) });
+}

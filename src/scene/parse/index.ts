@@ -1,6 +1,9 @@
 import { IsolithError } from '../../base/errors.ts';
 import { isUnsaved, mapAssetHolders } from '../assets.ts';
+import type { TerrainNode } from '../document.ts';
+import { generateTerrain } from '../generate-terrain.ts';
 import { Scene } from '../scene.ts';
+import { type Leaf, mapDocumentLeaves } from '../walk.ts';
 import { parseDocument } from './parse.ts';
 import { withAssetsOf, withStandIn } from './stand-ins.ts';
 import { stringifyDocument } from './stringify.ts';
@@ -17,8 +20,13 @@ export interface ParseOptions {
  * column. Files that the scene names are not read: `load` and `loadAssets` do that.
  */
 export function parseScene(text: string, { file, assetsFrom }: ParseOptions = {}): Scene {
-  const document = parseDocument(text, file);
-  return new Scene(assetsFrom ? mapAssetHolders(document, withAssetsOf(assetsFrom.document)) : document);
+  const parsed = parseDocument(text, file);
+  const document = assetsFrom ? mapAssetHolders(parsed, withAssetsOf(assetsFrom.document)) : parsed;
+  // Terrain whose edits are in a file waits for loading.
+  const isBare = (leaf: Leaf): leaf is TerrainNode => leaf.type === 'terrain' && !leaf.world && !leaf.src;
+  return new Scene(
+    mapDocumentLeaves(document, (leaf) => (isBare(leaf) ? { ...leaf, world: generateTerrain(leaf) } : leaf)),
+  );
 }
 
 /**
