@@ -157,6 +157,10 @@ test.each([
   objects(nested(32)),
   objects({ type: 'box', scale: -1, color: '#C86B4A' }),
   objects({ type: 'group' }),
+  JSON.stringify({
+    materials: { 'cafe\u0301': {}, thé: {} },
+    objects: ['café', 'the\u0301'].map((material) => ({ type: 'box', material })),
+  }),
   objects({ type: 'sphere' }, { type: 'box', blend: 1 }, voxels, { type: 'sphere', op: 'subtract', blend: 0 }),
   objects({ ...voxels, modifiers: [{ type: 'mirror' }] }),
   '{ "$schema": "scene.schema.json" }',

@@ -3,7 +3,7 @@ import { LIMITS } from '../../base/limits.ts';
 import { VoxelWorld } from '../../voxel/world.ts';
 import { checkTracks } from '../animation/check-tracks.ts';
 import type { SceneGroup, SceneNode } from '../document.ts';
-import { checkValue, type Fields, isRecord, show, unknownKey, unknownType } from './check-value.ts';
+import { canonicalName, checkValue, type Fields, isRecord, show, unknownKey, unknownType } from './check-value.ts';
 import { fieldsOf, isAttachment, NODE_TYPES, type NodeType } from './node-types.ts';
 import { enclose, SceneError, within } from './scene-error.ts';
 import { isTrusted, trust } from './trust.ts';
@@ -19,6 +19,9 @@ interface Rules extends NodeType {
   readonly keys: ReadonlyMap<string, Fields[string]>;
   readonly required: readonly string[];
 }
+
+/** The keys that refer to a material or a definition. */
+const NAME_KEYS = ['material', 'of'];
 
 const rulesByType = new Map<unknown, Rules>();
 
@@ -60,6 +63,7 @@ export function checkStillNode(input: unknown): Record<string, unknown> {
       throw enclose(error, key);
     }
   }
+  for (const key of NAME_KEYS) if (key in node) node[key] = canonicalName(node[key]);
   for (const key of required) if (!(key in node)) throw new SceneError(`"${key}" is missing.`);
   if (node.rotation && node.quaternion)
     throw new SceneError('give "rotation" or "quaternion", not both.', ['quaternion']);
@@ -79,7 +83,8 @@ function checkNodeTracks(node: Record<string, unknown>): unknown {
       throw new SceneError(`"${key}" cannot change over time.`, ['animate', track]);
     }
   }
-  return tracks;
+  const material = tracks.material?.map((keyframe) => ({ ...keyframe, value: canonicalName(keyframe.value) }));
+  return material ? { ...tracks, material } : tracks;
 }
 
 /** Checks a node and its descendants, and returns it as immutable data. */

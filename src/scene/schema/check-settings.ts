@@ -5,7 +5,7 @@ import type { Animated } from '../animation/tracks.ts';
 import type { SceneDocument, SceneNode, SceneSettings } from '../document.ts';
 import { cameraSchema, environmentSchema, filmSchema, fogSchema, lightSchema } from '../stage/index.ts';
 import { checkNode, checkNodes, type NodeLike } from './check-node.ts';
-import { checkValue, isRecord, show, unknownKey } from './check-value.ts';
+import { canonicalName, checkValue, isRecord, show, unknownKey } from './check-value.ts';
 import { isAttachment } from './node-types.ts';
 import { SceneError, within } from './scene-error.ts';
 
@@ -40,8 +40,13 @@ function mapEach<Item>(holder: unknown, holds: 'list' | 'names', change: (item: 
   }
   const before = Object.entries(holder as Record<string, Item>);
   const after = before.map(([key, item], index) => within([holds === 'list' ? index : key], () => change(item)));
-  if (after.every((item, index) => item === before[index][1])) return holder;
-  return holds === 'list' ? after : Object.fromEntries(before.map(([key], index) => [key, after[index]]));
+  if (after.every((item, index) => item === before[index][1] && canonicalName(before[index][0]) === before[index][0]))
+    return holder;
+  if (holds === 'list') return after;
+  const named = Object.fromEntries(before.map(([key], index) => [canonicalName(key), after[index]]));
+  if (Object.keys(named).length < after.length)
+    throw new SceneError('a name with an accent is given twice. Remove one.');
+  return named;
 }
 
 /** Passes the camera, each light, each material and so on through `change`. */

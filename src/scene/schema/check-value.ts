@@ -11,6 +11,10 @@ const definitionOf = (schema: Schema) => (schema as z.core.$ZodTypes)._zod.def;
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
 
+/** An accent can be spelled as one character or two, and both look the same. Names use one. */
+export const canonicalName = <Value>(value: Value): Value =>
+  typeof value === 'string' ? (value.normalize() as Value) : value;
+
 export function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (Array.isArray(value)) return `a list of ${value.length}`;
