@@ -74,6 +74,17 @@ describe('the CPU device', () => {
     expect(hostHeap().allocatedBytes).toBe(before);
   });
 
+  test('refuses to work on what has been disposed', async () => {
+    const device = await openDevice({ kind: 'cpu' });
+    const kernel = await device.kernel(program, 'main');
+    const census = device.createBuffer(1024, 'census');
+    census.dispose();
+    expect(() => device.dispatch(kernel, { census }, 1)).toThrow('census needs 32 bytes, and has 0');
+    expect(() => device.write(census, 0, Uint32Array.of(1))).toThrow(RangeError);
+    device.dispose();
+    expect(() => device.dispatch(kernel, {}, 1)).toThrow('has been disposed');
+  });
+
   test('lets a timer fire between dispatches', async () => {
     const device = await openDevice({ kind: 'cpu', threads: 1 });
     const signal = AbortSignal.timeout(1);

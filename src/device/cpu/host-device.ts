@@ -39,6 +39,8 @@ export class HostDevice implements Device {
       if (!this.#buffers.delete(buffer)) return;
       this.allocatedBytes -= size;
       hostHeap().free(address, size);
+      // A late command must fail, not write over whatever has this memory next.
+      buffer.byteLength = 0;
     };
     const buffer = { address, byteLength: size, dispose };
     this.#buffers.add(buffer);

@@ -1,3 +1,4 @@
+import { IsolithError } from '../../base/errors.ts';
 import type { Bindings, DeviceBuffer, Kernel } from '../device.ts';
 import { hostHeap } from '../heap.ts';
 import type { CompiledProgram } from '../program.ts';
@@ -18,6 +19,7 @@ export class LoadedProgram {
   readonly #scratch: number;
   readonly #scratchStride: number;
   readonly #kernels: Map<string, CpuKernel>;
+  #isDisposed = false;
 
   constructor(
     readonly compiled: CompiledProgram,
@@ -48,6 +50,7 @@ export class LoadedProgram {
 
   /** The bytes that kernels expect at `BINDINGS_ADDRESS`. */
   pack(bindings: Bindings): Uint8Array {
+    if (this.#isDisposed) throw new IsolithError('The device has been disposed.');
     if ((bindings[HEAP_BINDING] as DeviceBuffer | undefined)?.address) {
       throw new Error(`On the CPU device, ${HEAP_BINDING} is always the heap.`);
     }
@@ -74,6 +77,7 @@ export class LoadedProgram {
   }
 
   dispose(): void {
+    this.#isDisposed = true;
     hostHeap().free(this.#scratch, this.#scratchStride * this.threads);
   }
 }
