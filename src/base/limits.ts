@@ -2,6 +2,20 @@
 export const LIMITS = {
   /** Primitives in a scene, counting every instance and repetition. */
   shapes: 2_000_000,
+  /** Cells along the longest side, where shapes are meshed or anything becomes voxels. */
+  resolution: 2048,
+  /** Samples along the longest side of a `mesh` node. */
+  meshShapeResolution: 384,
+  /** Triangles that are read from a file, counting every instance. */
+  importedTriangles: 20_000_000,
+  /** Triangles of an export, before flat areas are simplified. */
+  exportedTriangles: 60_000_000,
+  /** Cells that a mesh's triangles cover when it becomes voxels, counting every overlap. */
+  meshCoverage: 500_000_000,
+  /** Bytes in an OBJ or text STL file. */
+  meshTextBytes: 500_000_000,
+  /** Nodes inside nodes of a glTF file. */
+  meshNesting: 256,
   /** Groups inside groups. */
   nesting: 32,
   /** Steps that a scene can undo, and the memory that they may hold. Older ones are forgotten. */

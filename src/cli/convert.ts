@@ -52,6 +52,9 @@ export function register(program: Command): void {
     .argument('<output>', 'The file to write. Its extension picks the format.');
   addReadFlags(command)
     .option(`--bounds ${BOX_VALUE}`, 'The part of the scene to write. Endless shapes need it.', parseBox)
+    .addOption(
+      new Option('--unit <unit>', 'The length of 1 in the scene, for meshes.').choices(['mm', 'cm', 'm', 'in']),
+    )
     .option('--time <seconds>', 'The moment of an animated scene.', parseSeconds)
     .addOption(
       new Option('--device <kind>', 'Where shapes are sampled.').choices(['auto', 'gpu', 'cpu']).default('auto'),

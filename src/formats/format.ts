@@ -45,6 +45,8 @@ export interface WriteOptions {
   readonly resolution?: number;
   /** The part of the scene to write. Endless shapes need it. */
   readonly bounds?: Bounds;
+  /** The length of 1 in the scene. By default it is the format's own unit: a millimetre, or a metre in glTF. */
+  readonly unit?: 'mm' | 'cm' | 'm' | 'in';
 }
 
 export interface WriteRequest extends Task {

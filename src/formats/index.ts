@@ -1,6 +1,7 @@
 import type { Format } from './format.ts';
 import { heightmap } from './heightmap/format.ts';
 import { isolith } from './isolith/format.ts';
+import { meshFormats } from './mesh-formats.ts';
 import { minecraftFormats } from './minecraft/format.ts';
 import { sceneJson } from './scene-json/format.ts';
 import { vox } from './vox/format.ts';
@@ -13,4 +14,5 @@ export const FORMATS: readonly Format[] = [
   vox,
   ...minecraftFormats,
   heightmap,
+  ...meshFormats,
 ];

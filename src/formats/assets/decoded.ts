@@ -15,6 +15,10 @@ interface DecodedAsset {
 
 /** By the `type` of the node or environment. */
 const DECODED_ASSETS: Readonly<Record<string, DecodedAsset>> = {
+  mesh: {
+    attachment: 'samples',
+    decode: async (request) => (await import('./mesh-samples.ts')).readMeshSamples(request),
+  },
   image: {
     attachment: 'picture',
     decode: async ({ bytes, name }) => (await import('../../image/decode.ts')).decodeRadiance(bytes, name),

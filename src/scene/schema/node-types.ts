@@ -43,6 +43,7 @@ export const fieldsOf = ({ fields }: NodeType): Fields => ({ ...nodeFields, ...f
 const attachmentTests = {
   world: (type, value) => (type === 'voxels' || type === 'terrain') && value instanceof VoxelWorld,
   picture: (type, value) => type === 'image' && Object(value).data instanceof Float32Array,
+  samples: (type, value) => type === 'mesh' && Object(value).block instanceof Float32Array,
 } satisfies Record<string, (type: unknown, value: unknown) => boolean>;
 
 export type Attachment = keyof typeof attachmentTests;

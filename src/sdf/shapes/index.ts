@@ -1,9 +1,10 @@
 import { box } from './box.ts';
 import { capsule } from './capsule.ts';
 import { cylinder } from './cylinder.ts';
+import { mesh } from './mesh.ts';
 import { plane } from './plane.ts';
 import { sphere } from './sphere.ts';
 import { torus } from './torus.ts';
 
 /** Every primitive. */
-export const SHAPES = [sphere, box, cylinder, capsule, torus, plane] as const;
+export const SHAPES = [sphere, box, cylinder, capsule, torus, plane, mesh] as const;

@@ -1,0 +1,93 @@
+// What the readers of triangle meshes share.
+import { IsolithError } from '../base/errors.ts';
+import { LIMITS } from '../base/limits.ts';
+import { decodeTexture } from '../image/decode.ts';
+import type { BytePicture } from '../image/picture.ts';
+import type { Model } from '../mesh/model/model.ts';
+import { voxeliseModel } from '../mesh/model/voxelise-model.ts';
+import { transformPoints } from '../mesh/transform-mesh.ts';
+import { Y_UP_FROM_Z_UP } from '../mesh/up-axis.ts';
+import { voxelDocument } from '../scene/document.ts';
+import type { Reader, ReadRequest } from './format.ts';
+
+/** Reads a file's triangles, with y up. */
+export type ModelReader = (request: ReadRequest) => Model | Promise<Model>;
+
+/** Opens a mesh as voxels. */
+export const voxelisingReader =
+  (readModel: ModelReader): Reader =>
+  async (request) => {
+    let model = await readModel(request);
+    const { colorMap } = request.options;
+    if (colorMap) model = withTexture(model, await decodeTexture(await request.files.read(colorMap), colorMap));
+    request.signal?.throwIfAborted();
+    return voxelDocument(voxeliseModel(model, request.options));
+  };
+
+export function withTexture(model: Model, picture: BytePicture): Model {
+  if (!model.some((part) => part.uvs)) throw new IsolithError('The mesh has no texture coordinates for a colour map.');
+  const texture = { picture, wrap: ['repeat', 'repeat'] } as const;
+  return model.map((part) => (part.uvs ? { ...part, texture, material: { ...part.material, color: '#fff' } } : part));
+}
+
+export const upright = (model: Model, up: 'y' | 'z'): Model =>
+  up === 'y' ? model : model.map((part) => ({ ...part, positions: transformPoints(Y_UP_FROM_Z_UP, part.positions) }));
+
+/** Visits each line of a text file that is not blank, without the spaces around it. Lines count from 1. */
+export function forEachLine(bytes: Uint8Array, visit: (line: string, number: number) => void): void {
+  if (bytes.length > LIMITS.meshTextBytes) {
+    throw new IsolithError(`A mesh in text is limited to ${LIMITS.meshTextBytes / 1e6} MB. Save it as binary.`);
+  }
+  let number = 0;
+  let continued = '';
+  for (const [, text] of new TextDecoder().decode(bytes).matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
+    number++;
+    const line = text.trim();
+    if (line.endsWith('\\') && !line.startsWith('#')) continued += `${line.slice(0, -1)} `;
+    else {
+      if (continued || line) visit((continued + line).trimEnd(), number);
+      continued = '';
+    }
+  }
+}
+
+export function numberIn(word: string | undefined, line: number): number {
+  const value = Number(word);
+  if (Number.isFinite(value)) return value;
+  if (word === undefined) throw new IsolithError(`Line ${line} lacks a number. The file may be cut short.`);
+  const hint = /\d,\d/.test(word) ? ' Decimals need a point, not a comma.' : '';
+  throw new IsolithError(`Line ${line}: expected a number, not "${word.slice(0, 40)}".${hint}`);
+}
+
+/**
+ * Reads a file that a mesh names. Exporters often write the path on the author's machine, so the bare name is tried
+ * beside the mesh too, in any letter case.
+ */
+export async function readNeighbour({ files }: ReadRequest, written: string): Promise<Uint8Array> {
+  const path = written.replace(/\\+/g, '/');
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  try {
+    if (/^(\/|\w+:)/.test(path)) throw new IsolithError(`Cannot find ${written} beside the mesh.`);
+    return await files.read(path);
+  } catch (error) {
+    if (!(error instanceof IsolithError)) throw error;
+    const beside = (await files.list('.'))?.find((other) => other.toLowerCase() === name);
+    if (beside) return files.read(beside);
+    throw error;
+  }
+}
+
+/** A mesh is still worth opening without a texture or its materials, so failing to read them is a warning. */
+export async function warnOnFailure<Result>(
+  { warn }: ReadRequest,
+  what: string,
+  read: () => Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await read();
+  } catch (error) {
+    if (!(error instanceof IsolithError)) throw error;
+    warn(`Left out ${what}. ${error.message}`);
+    return undefined;
+  }
+}

@@ -1,0 +1,120 @@
+// What the writers of triangle meshes share.
+import { IsolithError } from '../base/errors.ts';
+import { MATERIAL_DEFAULTS, type Material } from '../material/material.ts';
+import { type Bounds, centreOf, EMPTY_BOUNDS, isFiniteBounds, sizeOf, transformBounds, unite } from '../math/bounds.ts';
+import { compose, parentFromNode } from '../math/transform.ts';
+import { scale, type Vec3, ZERO } from '../math/vector.ts';
+import type { Mesh, PlacedMesh } from '../mesh/mesh.ts';
+import { type SceneMeshOptions, sceneMeshes } from '../mesh/scene-meshes.ts';
+import { boundsOfPoints, isClosedManifold, separateEqualVertices, volumeOf } from '../mesh/solid/inspect.ts';
+import { transformMesh } from '../mesh/transform-mesh.ts';
+import { Z_UP_FROM_Y_UP } from '../mesh/up-axis.ts';
+import { cellSidesOf } from '../mesh/voxels/resample.ts';
+import type { WriteRequest, Written } from './format.ts';
+import { joinBytes } from './join-bytes.ts';
+
+const MILLIMETRES = { mm: 1, cm: 10, m: 1000, in: 25.4 };
+/** Float32 has to tell sixteenths of a cell apart. */
+const FARTHEST_CELLS = 2 ** 19;
+
+/** What a format asks of its meshes. */
+export interface Conventions extends Pick<SceneMeshOptions, 'printable' | 'colors'> {
+  readonly up: 'y' | 'z';
+  /** The length of 1 in the file, if the format has one. */
+  readonly unit?: keyof typeof MILLIMETRES;
+  /** Whether it holds more of a material than its colour. */
+  readonly keepsFinishes?: boolean;
+}
+
+export interface MeshesToWrite extends Required<Pick<Written, 'dropped' | 'report'>> {
+  /** In the file's own space and units. */
+  readonly meshes: readonly Mesh[];
+}
+
+/** Meshes a scene, and checks the numbers that will be written. */
+export async function meshesToWrite(request: WriteRequest, conventions: Conventions): Promise<MeshesToWrite> {
+  const { document, options, device, signal, progress } = request;
+  const { printable, colors, up } = conventions;
+  const { resolution, bounds, unit } = options;
+  if (unit && !Object.hasOwn(MILLIMETRES, unit))
+    throw new IsolithError(`The unit must be mm, cm, m or in, not ${unit}.`);
+  const made = await sceneMeshes(document, { resolution, bounds, printable, colors, device, signal, progress });
+  const factor = unit && conventions.unit ? MILLIMETRES[unit] / MILLIMETRES[conventions.unit] : 1;
+  let fileFromWorld = parentFromNode({ scale: factor, position: scale(originFor(made.meshes, request), -factor) });
+  if (up === 'z') fileFromWorld = compose(Z_UP_FROM_Y_UP, fileFromWorld);
+  const meshes = made.meshes.map(({ mesh, worldFromMesh }) =>
+    transformMesh(mesh, compose(fileFromWorld, worldFromMesh)),
+  );
+
+  const box = meshes.reduce((all, { positions }) => unite(all, boundsOfPoints(positions)), EMPTY_BOUNDS);
+  if (!isFiniteBounds(box))
+    throw new IsolithError('The surface has points that are not finite numbers. Nothing was written.');
+  const closed = meshes.filter((_, index) => made.meshes[index].isClosed);
+  separateEqualVertices(closed);
+  if (!closed.every(isClosedManifold)) throw new Error('The mesh is not a closed manifold. Nothing was written.');
+  const sum = (measure: (mesh: Mesh) => number): number => meshes.reduce((total, mesh) => total + measure(mesh), 0);
+  const report = {
+    triangles: sum((mesh) => mesh.materialOf.length),
+    size: sizeOf(box).map(rounded),
+    volume: rounded(sum(volumeOf)),
+    ...(conventions.unit && { unit: conventions.unit }),
+  };
+  return { meshes, dropped: [...made.dropped, ...lostLooks(request, meshes, conventions)], report };
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(6));
+
+/** The point that becomes the file's origin: the scene's own, unless that is too far away for float32. */
+function originFor(meshes: readonly PlacedMesh[], { warn }: WriteRequest): Vec3 {
+  const boundsOf = ({ mesh, worldFromMesh }: PlacedMesh): Bounds =>
+    transformBounds(worldFromMesh, boundsOfPoints(mesh.positions));
+  const centre = centreOf(meshes.map(boundsOf).reduce(unite));
+  const cell = meshes.reduce((least, { worldFromMesh }) => Math.min(least, ...cellSidesOf(worldFromMesh)), Infinity);
+  if (!centre.some((coordinate) => Math.abs(coordinate) > FARTHEST_CELLS * cell)) return ZERO;
+  warn(`The mesh is too far out for float32, so the point (${centre.join(', ')}) was moved to the origin.`);
+  return centre;
+}
+
+function lostLooks(
+  { document }: WriteRequest,
+  meshes: readonly Mesh[],
+  { colors, keepsFinishes }: Conventions,
+): string[] {
+  const lost: string[] = (['camera', 'lights', 'environment', 'fog'] as const).filter((key) => document[key]);
+  if (!colors) {
+    const hasLooks = (node: object): boolean =>
+      ['material', 'color', 'world'].some((key) => Object(node)[key]) || (Object(node).children ?? []).some(hasLooks);
+    if ([...document.objects, ...Object.values(document.definitions ?? {})].some(hasLooks)) lost.unshift('materials');
+  } else if (!keepsFinishes && meshes.some(({ materials }) => materials.some(hasFinish))) {
+    lost.unshift('materials other than their colours');
+  }
+  return lost;
+}
+
+const hasFinish = (material: Material): boolean =>
+  (['roughness', 'metalness', 'transmission', 'emission'] as const).some(
+    (key) => (material[key] ?? MATERIAL_DEFAULTS[key]) !== MATERIAL_DEFAULTS[key],
+  );
+
+/** Decimal text that reads back as the same float32. */
+export function float32Text(value: number): string {
+  const short = Number(value.toPrecision(7));
+  return String(Math.fround(short) === value ? short : Number(value.toPrecision(9)));
+}
+
+/** Collects text as bytes, since a large mesh is more than one string can hold. */
+export class TextBytes {
+  readonly #parts: Uint8Array[] = [];
+  #pending = '';
+
+  add(text: string): void {
+    this.#pending += text;
+    if (this.#pending.length < 2 ** 16) return;
+    this.#parts.push(new TextEncoder().encode(this.#pending));
+    this.#pending = '';
+  }
+
+  finish(): Uint8Array {
+    return joinBytes([...this.#parts, new TextEncoder().encode(this.#pending)]);
+  }
+}

@@ -1,0 +1,115 @@
+// Material libraries (.mtl), with the physically based keys that Blender writes.
+import { decodeTexture } from '../../image/decode.ts';
+import type { BytePicture } from '../../image/picture.ts';
+import type { Material } from '../../material/material.ts';
+import { linearFromSrgb } from '../../math/color.ts';
+import { clamp, perAxis } from '../../math/vector.ts';
+import type { Texture } from '../../mesh/model/model.ts';
+import type { ReadRequest } from '../format.ts';
+import { forEachLine, readNeighbour, warnOnFailure } from '../mesh-reader.ts';
+
+export interface Look {
+  readonly material: Material;
+  readonly texture?: Texture;
+  readonly alphaCutoff?: number;
+  readonly scale?: readonly number[];
+  readonly offset?: readonly number[];
+}
+
+/** A material's statements, by their keywords in lower case. */
+type Entry = Map<string, string>;
+
+/** An option before a texture's path: a word for some, and up to three numbers for the rest. */
+const TEXTURE_OPTION = /^-(?:(blendu|blendv|cc|clamp|imfchan|type)\s+(\S+)|(\w+)((?:\s+[-+]?[\d.]+(?=\s)){1,3}))\s+/;
+
+export async function readLooks(request: ReadRequest, libraries: string[], used: string[]): Promise<Map<string, Look>> {
+  const entries = new Map<string, Entry>();
+  let complete = libraries.length > 0;
+  // One statement may list several libraries, and a library's name may hold spaces.
+  for (const path of libraries.flatMap((list) => list.replaceAll('"', '').split(/(?<=\.mtl)\s+/i))) {
+    const bytes = await warnOnFailure(request, 'materials', () => readNeighbour(request, path));
+    if (bytes) parseLibrary(bytes, entries);
+    else complete = false;
+  }
+  const pictures = new Map<string, BytePicture | undefined>();
+  const looks = new Map<string, Look>();
+  for (const name of used) {
+    const entry = entries.get(name);
+    if (entry) looks.set(name, { material: materialOf(entry), ...(await textureOf(entry, request, pictures)) });
+  }
+  const missing = used.filter((name) => name !== '' && !looks.has(name));
+  if (complete && missing.length > 0)
+    request.warn(`No library defines the material ${missing.slice(0, 5).join(', ')}.`);
+  return looks;
+}
+
+function parseLibrary(bytes: Uint8Array, entries: Map<string, Entry>): void {
+  let entry: Entry | undefined;
+  forEachLine(bytes, (line) => {
+    const [keyword] = line.split(/\s/, 1);
+    const value = line.slice(keyword.length).trim();
+    if (keyword.toLowerCase() === 'newmtl') {
+      entry = new Map();
+      entries.set(value, entry);
+    } else entry?.set(keyword.toLowerCase(), value);
+  });
+}
+
+const numbersIn = (text = ''): number[] =>
+  text
+    .trim()
+    .split(/\s+/)
+    .map((word) => Number.parseFloat(word.replace(',', '.')))
+    .filter(Number.isFinite);
+
+function materialOf(entry: Entry): Material {
+  const [diffuse, glow] = ['kd', 'ke'].map((keyword) => numbersIn(entry.get(keyword)));
+  const [shininess, roughness, metalness = 0, opacity, clearness = 0, ior = 1.5] = [
+    'ns',
+    'pr',
+    'pm',
+    'd',
+    'tr',
+    'ni',
+  ].map((keyword) => numbersIn(entry.get(keyword)).at(0));
+  const color = perAxis((channel) => clamp(diffuse[channel] ?? diffuse[0] ?? 0.8, 0, 1));
+  const fromShininess = shininess === undefined ? 0.6 : 1 - Math.sqrt(clamp(shininess / 1000, 0, 1));
+  return {
+    color,
+    roughness: clamp(roughness ?? fromShininess, 0, 1),
+    metalness: clamp(metalness, 0, 1),
+    // Some exporters write "Tr 1" for an opaque material, and none means an invisible one.
+    transmission: clamp(opacity === undefined ? clearness % 1 : 1 - opacity, 0, 1),
+    ior: clamp(ior, 1, 4),
+    emission: Math.max(0, ...glow.slice(0, 3)) / Math.max(linearFromSrgb(Math.max(...color)), 0.01),
+  };
+}
+
+async function textureOf(
+  entry: Entry,
+  request: ReadRequest,
+  pictures: Map<string, BytePicture | undefined>,
+): Promise<Omit<Look, 'material'>> {
+  let path = entry.get('map_kd');
+  if (!path) return {};
+  const options = new Map<string, string>();
+  for (let option = TEXTURE_OPTION.exec(path); option; option = TEXTURE_OPTION.exec(path)) {
+    options.set(option[1] ?? option[3], option[2] ?? option[4]);
+    path = path.slice(option[0].length);
+  }
+  const name = path.replaceAll('"', '');
+  if (!pictures.has(name)) {
+    const decode = async (): Promise<BytePicture> => decodeTexture(await readNeighbour(request, name), name);
+    pictures.set(name, await warnOnFailure(request, 'a texture', decode));
+  }
+  const picture = pictures.get(name);
+  const wrap = options.get('clamp') === 'on' ? 'clamp' : 'repeat';
+  const [scaleU = 1, scaleV = 1] = numbersIn(options.get('s'));
+  const [offsetU = 0, offsetV = 0] = numbersIn(options.get('o'));
+  return {
+    texture: picture && { picture, wrap: [wrap, wrap] },
+    alphaCutoff: entry.has('map_d') ? 0.5 : 0,
+    scale: [scaleU, scaleV],
+    offset: [offsetU, offsetV],
+  };
+}

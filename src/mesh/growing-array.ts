@@ -1,0 +1,40 @@
+type Numbers = Float32Array | Uint32Array;
+
+/** A typed array that is filled from the front, for when the count is not known beforehand. */
+export class GrowingArray<Values extends Numbers> {
+  /** Longer than `length`, and replaced as it grows. */
+  values: Values;
+  length = 0;
+  readonly #type: new (
+    length: number,
+  ) => Values;
+
+  constructor(type: new (length: number) => Values) {
+    this.#type = type;
+    this.values = new type(64);
+  }
+
+  push(value: number): void {
+    if (this.length === this.values.length) this.#grow();
+    this.values[this.length++] = value;
+  }
+
+  push3(a: number, b: number, c: number): void {
+    if (this.length + 3 > this.values.length) this.#grow();
+    const { values, length } = this;
+    values[length] = a;
+    values[length + 1] = b;
+    values[length + 2] = c;
+    this.length = length + 3;
+  }
+
+  view(): Values {
+    return this.values.subarray(0, this.length) as Values;
+  }
+
+  #grow(): void {
+    const larger = new this.#type(2 * this.values.length);
+    larger.set(this.values);
+    this.values = larger;
+  }
+}

@@ -1,0 +1,45 @@
+// Triangles as files hold them: possibly open, overlapping or wound either way.
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
+import type { BytePicture } from '../../image/picture.ts';
+import type { Material } from '../../material/material.ts';
+import { type Bounds, EMPTY_BOUNDS, isEmpty, isFiniteBounds, sizeOf, unite } from '../../math/bounds.ts';
+import { boundsOfPoints } from '../solid/inspect.ts';
+
+export type Wrap = 'repeat' | 'clamp' | 'mirror';
+
+export interface Texture {
+  readonly picture: BytePicture;
+  readonly wrap: readonly [u: Wrap, v: Wrap];
+}
+
+/** Triangles of one material. Every array lists three corners a triangle. */
+export interface ModelPart {
+  /** With y up. */
+  readonly positions: Float32Array;
+  /** Its colour multiplies those of the corners and the texture. */
+  readonly material: Material;
+  /** Linear RGB. */
+  readonly colors?: Float32Array;
+  /** From the texture's top left corner. */
+  readonly uvs?: Float32Array;
+  readonly texture?: Texture;
+  /** There is no surface where the texture's alpha, from 0 to 1, is below this. */
+  readonly alphaCutoff?: number;
+}
+
+export type Model = readonly ModelPart[];
+
+export function checkTriangleCount(count: number): void {
+  if (count <= LIMITS.importedTriangles) return;
+  throw new IsolithError(`The mesh is over the limit of ${LIMITS.importedTriangles.toLocaleString('en')} triangles.`);
+}
+
+/** Throws unless the model has a finite, non-zero size. */
+export function modelBounds(model: Model): Bounds {
+  const bounds = model.reduce((all, { positions }) => unite(all, boundsOfPoints(positions)), EMPTY_BOUNDS);
+  if (isEmpty(bounds)) throw new IsolithError('The mesh has no triangles.');
+  if (!isFiniteBounds(bounds)) throw new IsolithError('A vertex of the mesh is not a finite number.');
+  if (Math.max(...sizeOf(bounds)) === 0) throw new IsolithError('All vertices of the mesh are at one point.');
+  return bounds;
+}

@@ -1,0 +1,121 @@
+import type { Material } from '../../material/material.ts';
+import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
+import type { Grid } from '../grid.ts';
+import { forEachCrossing, forEachTriangle, newCrossing, pointOnTriangle } from './crossings.ts';
+import type { Interior } from './interior.ts';
+import type { Model, ModelPart } from './model.ts';
+import type { ModelPalette } from './model-palette.ts';
+import { CUT_OUT, type SurfaceColor, surfaceColorOf } from './surface-color.ts';
+
+export const CHUNK = 16;
+/** A face that lies between two cells goes to the one behind it. */
+const INWARDS = 1e-3;
+
+/** Cells by chunk, in the layout that a world takes. Only chunks that the surface touches are held. */
+export class SurfaceChunks {
+  readonly counts: Vec3;
+  readonly cells: (Uint16Array | undefined)[];
+
+  constructor({ size }: Grid) {
+    this.counts = perAxis((axis) => Math.ceil(size[axis] / CHUNK));
+    this.cells = new Array(this.counts[0] * this.counts[1] * this.counts[2]);
+  }
+
+  indexOf(cx: number, cy: number, cz: number): number {
+    return cx + this.counts[0] * (cz + this.counts[2] * cy);
+  }
+
+  chunkAt(x: number, y: number, z: number): Uint16Array {
+    const index = this.indexOf(x >> 4, y >> 4, z >> 4);
+    this.cells[index] ??= new Uint16Array(CHUNK ** 3);
+    return this.cells[index];
+  }
+}
+
+const withinChunk = (x: number, y: number, z: number): number => (x & 15) + CHUNK * ((z & 15) + CHUNK * (y & 15));
+
+/** Colours the cells at a model's surface. With an interior, those are its outermost cells wherever it has any. */
+export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, interior?: Interior): SurfaceChunks {
+  const chunks = new SurfaceChunks(grid);
+  const longest = grid.size.indexOf(Math.max(...grid.size));
+  const crossing = newCrossing();
+  const cell = new Int32Array(3);
+  const nudge = new Float64Array(3);
+  let current: ModelPart | undefined;
+  let colorAt: SurfaceColor;
+  let material: Material;
+  let triangle = 0;
+
+  const place = (axis: number, coordinate: number): void => {
+    cell[axis] = clamp(Math.floor(coordinate), 0, grid.size[axis] - 1);
+  };
+  const insideAt = (axis: number, step: number): boolean =>
+    interior?.contains(
+      cell[0] + (axis === 0 ? step : 0),
+      cell[1] + (axis === 1 ? step : 0),
+      cell[2] + (axis === 2 ? step : 0),
+    ) ?? false;
+  const besideInside = (axis: number): boolean => insideAt(axis, -1) || insideAt(axis, 1);
+  const isDetached = (): boolean => !(insideAt(0, 0) || besideInside(0) || besideInside(1) || besideInside(2));
+
+  function paint(second: number, third: number, overwrite: boolean): void {
+    const color = colorAt(triangle, second, third);
+    if (color === CUT_OUT) return;
+    const cells = chunks.chunkAt(cell[0], cell[1], cell[2]);
+    const at = withinChunk(cell[0], cell[1], cell[2]);
+    if (overwrite || cells[at] === 0) cells[at] = palette.indexOf(material, color);
+  }
+
+  function paintCrossing(): void {
+    const { axis, depth, direction } = crossing;
+    place((axis + 1) % 3, crossing.u);
+    place((axis + 2) % 3, crossing.v);
+    place(axis, depth + INWARDS * direction);
+    let shows = true;
+    if (interior) {
+      const towardsCrossing = depth < cell[axis] + 0.5 ? -1 : 1;
+      const [here, there] = [insideAt(axis, 0), insideAt(axis, towardsCrossing)];
+      if (there && !here) cell[axis] += towardsCrossing;
+      shows = !(here && there);
+    }
+    paint(crossing.second, crossing.third, shows);
+  }
+
+  /** Wires and tips can pass between all the lines, but their triangles' edges still lead through cells. */
+  function paintEdges(corners: Float64Array): void {
+    for (let from = 0; from < 3; from++) {
+      const to = (from + 1) % 3;
+      let steps = 1;
+      for (let axis = 0; axis < 3; axis++) {
+        steps = Math.max(steps, Math.ceil(Math.abs(corners[3 * to + axis] - corners[3 * from + axis])));
+      }
+      for (let step = 0; step < steps; step++) {
+        const along = step / steps;
+        // A little towards the triangle's centre, for an edge that lies between cells or on a texture's seam.
+        const second = 0.9997 * (from === 1 ? 1 - along : to === 1 ? along : 0) + 0.0001;
+        const third = 0.9997 * (from === 2 ? 1 - along : to === 2 ? along : 0) + 0.0001;
+        for (let axis = 0; axis < 3; axis++) place(axis, pointOnTriangle(corners, axis, second, third) + nudge[axis]);
+        const reach = corners[3 * from + longest];
+        const isTip = step === 0 && (reach < INWARDS || reach > grid.size[longest] - INWARDS);
+        if (isDetached() || (isTip && !insideAt(0, 0) && !isSideOfSolid())) paint(second, third, false);
+      }
+    }
+  }
+
+  const isSideOfSolid = (): boolean => besideInside((longest + 1) % 3) || besideInside((longest + 2) % 3);
+
+  forEachTriangle(model, grid, (corners, part, index) => {
+    if (part !== current) [current, colorAt, material] = [part, surfaceColorOf(part), part.material];
+    triangle = index;
+    for (let axis = 0; axis < 3; axis++) {
+      const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+      const normal =
+        (corners[3 + u] - corners[u]) * (corners[6 + v] - corners[v]) -
+        (corners[6 + u] - corners[u]) * (corners[3 + v] - corners[v]);
+      nudge[axis] = -INWARDS * Math.sign(normal);
+    }
+    forEachCrossing(corners, crossing, paintCrossing);
+    paintEdges(corners);
+  });
+  return chunks;
+}

@@ -1,0 +1,46 @@
+// Corner c is vertex indices[c] of triangle c / 3.
+
+export const NO_CORNER = -1;
+
+export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
+export const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1);
+export const triangleOf = (corner: number): number => (corner / 3) | 0;
+
+/** The corners at each vertex, as linked lists: one pass builds them, and a collapse relinks them in place. */
+export interface CornerLists {
+  readonly first: Int32Array;
+  readonly later: Int32Array;
+}
+
+export function listCorners(indices: Uint32Array, vertexCount: number): CornerLists {
+  const first = new Int32Array(vertexCount).fill(NO_CORNER);
+  const later = new Int32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    later[corner] = first[indices[corner]];
+    first[indices[corner]] = corner;
+  }
+  return { first, later };
+}
+
+/** Writes the triangle's normal, whose length is twice its area. */
+export function areaNormal(positions: Float32Array, a: number, b: number, c: number, normal: Float64Array): void {
+  const ux = positions[3 * b] - positions[3 * a];
+  const uy = positions[3 * b + 1] - positions[3 * a + 1];
+  const uz = positions[3 * b + 2] - positions[3 * a + 2];
+  const vx = positions[3 * c] - positions[3 * a];
+  const vy = positions[3 * c + 1] - positions[3 * a + 1];
+  const vz = positions[3 * c + 2] - positions[3 * a + 2];
+  normal[0] = uy * vz - uz * vy;
+  normal[1] = uz * vx - ux * vz;
+  normal[2] = ux * vy - uy * vx;
+}
+
+export const lengthOf = (vector: Float64Array): number =>
+  Math.sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
+
+export function squaredDistance(positions: Float32Array, a: number, b: number): number {
+  const x = positions[3 * a] - positions[3 * b];
+  const y = positions[3 * a + 1] - positions[3 * b + 1];
+  const z = positions[3 * a + 2] - positions[3 * b + 2];
+  return x * x + y * y + z * z;
+}

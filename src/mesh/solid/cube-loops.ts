@@ -1,0 +1,66 @@
+// How a surface passes through a cube whose corners are inside or outside. Corner i is at (i & 1, i >> 1 & 1, i >> 2),
+// and bit i of a configuration says that it is inside. Edge 3i + axis leads from corner i up that axis.
+//
+// Where a face has two inside corners on a diagonal, they are joined. Both cubes at a face see the same, so the
+// pieces always close into a manifold, and a slanted sheet that is one sample thick has no holes.
+
+export const cornerOfEdge = (edge: number): number => Math.floor(edge / 3);
+export const axisOfEdge = (edge: number): number => edge % 3;
+
+/** One coordinate of an edge's middle, from 0 to 1. */
+export const edgeMiddle = (edge: number, axis: number): number =>
+  axis === axisOfEdge(edge) ? 0.5 : (cornerOfEdge(edge) >> axis) & 1;
+
+const edgeBetween = (a: number, b: number): number => 3 * (a & b) + Math.log2(a ^ b);
+
+/** The rims of the surface's pieces, as the edges that they cross, anticlockwise as seen from outside the solid. */
+export function loopsOf(configuration: number): number[][] {
+  const isInside = (corner: number): boolean => ((configuration >> corner) & 1) === 1;
+  const following = new Map<number, number>();
+  for (let face = 0; face < 6; face++) {
+    const [axis, side] = [face % 3, Math.floor(face / 3)];
+    const [u, v] = [1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3)];
+    const corners = (side ? [0, v, u + v, u] : [0, u, u + v, v]).map((corner) => corner + (side << axis));
+    const at = (index: number): number => corners[index % 4];
+    for (let start = 0; start < 4; start++) {
+      if (!isInside(at(start)) || isInside(at(start + 1))) continue;
+      let end = start + 1;
+      while (!isInside(at(end + 1))) end++;
+      following.set(edgeBetween(at(start), at(start + 1)), edgeBetween(at(end), at(end + 1)));
+    }
+  }
+  const loops: number[][] = [];
+  for (const start of following.keys()) {
+    if (loops.some((loop) => loop.includes(start))) continue;
+    const loop = [start];
+    for (let edge = following.get(start); edge !== undefined && edge !== start; edge = following.get(edge))
+      loop.push(edge);
+    loops.push(loop);
+  }
+  return loops;
+}
+
+/** A diagonal that lies in a face of the cube could be chosen by the cube beyond it too. */
+function diagonalCost(a: number, b: number): number {
+  const [from, to] = [a, b].map((edge) => [0, 1, 2].map((axis) => edgeMiddle(edge, axis)));
+  if (from.some((value, axis) => value !== 0.5 && value === to[axis])) return Infinity;
+  return Math.hypot(...from.map((value, axis) => value - to[axis]));
+}
+
+function triangulate(loop: readonly number[]): { edges: number[]; cost: number } {
+  let best = { edges: [] as number[], cost: loop.length < 3 ? 0 : Infinity };
+  const last = loop.length - 1;
+  for (let apex = 1; apex < last; apex++) {
+    const own =
+      (apex > 1 ? diagonalCost(loop[0], loop[apex]) : 0) + (apex < last - 1 ? diagonalCost(loop[apex], loop[last]) : 0);
+    if (own >= best.cost) continue;
+    const [left, right] = [triangulate(loop.slice(0, apex + 1)), triangulate(loop.slice(apex))];
+    const cost = own + left.cost + right.cost;
+    if (cost < best.cost) best = { edges: [loop[0], loop[apex], loop[last], ...left.edges, ...right.edges], cost };
+  }
+  return best;
+}
+
+/** Marching cubes' triangles, as three edges each. */
+export const trianglesOf = (configuration: number): number[] =>
+  loopsOf(configuration).flatMap((loop) => triangulate(loop).edges);

@@ -1,0 +1,79 @@
+// The last steps before a mesh is written, on the very numbers that go in the file.
+import { IsolithError } from '../../base/errors.ts';
+import { type Bounds, EMPTY_BOUNDS } from '../../math/bounds.ts';
+import type { Triangles } from '../mesh.ts';
+import { areaNormal, listCorners, NO_CORNER, nextCorner, previousCorner } from './corners.ts';
+import { VertexTable } from './vertex-table.ts';
+
+const FLOAT32_STEP = 2 ** -23;
+const MOST_NUDGES = 64;
+
+/**
+ * Slicers weld equal vertices, which would pinch two sheets into one. So this moves each vertex that equals an earlier
+ * one, of any of the meshes, by the least steps that float32 has.
+ */
+export function separateEqualVertices(meshes: readonly Triangles[]): void {
+  const table = new VertexTable(meshes.reduce((count, { positions }) => count + positions.length / 3, 0));
+  for (const { positions } of meshes) {
+    for (let at = 0; at < positions.length; at += 3) {
+      const fresh = table.count;
+      for (let nudges = 0; table.vertexAt(positions[at], positions[at + 1], positions[at + 2]) !== fresh; nudges++) {
+        if (nudges === MOST_NUDGES) throw new IsolithError('Too many vertices of the mesh are equal in float32.');
+        const magnitude = Math.max(Math.abs(positions[at]), Math.abs(positions[at + 1]), Math.abs(positions[at + 2]));
+        positions[at + ((fresh + nudges) % 3)] += FLOAT32_STEP * Math.max(magnitude, 1e-9) * (1 + (nudges >> 3));
+      }
+    }
+  }
+}
+
+/** Whether the triangles around every vertex close into one fan, which makes each edge join exactly two as well. */
+export function isClosedManifold({ positions, indices }: Triangles): boolean {
+  const vertexCount = positions.length / 3;
+  const { first, later } = listCorners(indices, vertexCount);
+  // For each neighbour of the current vertex: that vertex, and the next neighbour round it.
+  const ring = new Int32Array(2 * vertexCount).fill(-1);
+  for (let vertex = 0; vertex < vertexCount; vertex++) {
+    let count = 0;
+    let start = 0;
+    for (let corner = first[vertex]; corner !== NO_CORNER; corner = later[corner], count++) {
+      start = indices[nextCorner(corner)];
+      if (start === vertex || ring[2 * start] === vertex) return false;
+      ring[2 * start] = vertex;
+      ring[2 * start + 1] = indices[previousCorner(corner)];
+    }
+    if (count < 3) return false;
+    for (let step = 1, at = start; step <= count; step++) {
+      at = ring[2 * at + 1];
+      if (ring[2 * at] !== vertex || (at === start) !== (step === count)) return false;
+    }
+  }
+  return true;
+}
+
+/** The volume that the triangles enclose, negative if they face inwards. */
+export function volumeOf({ positions, indices }: Triangles): number {
+  const normal = new Float64Array(3);
+  const [x, y, z] = positions;
+  let sum = 0;
+  for (let corner = 0; corner < indices.length; corner += 3) {
+    const at = 3 * indices[corner];
+    areaNormal(positions, indices[corner], indices[corner + 1], indices[corner + 2], normal);
+    sum += normal[0] * (positions[at] - x) + normal[1] * (positions[at + 1] - y) + normal[2] * (positions[at + 2] - z);
+  }
+  return sum / 6;
+}
+
+/** The box around points. A coordinate that is NaN makes its sides NaN. */
+export function boundsOfPoints(positions: Float32Array): Bounds {
+  const min: [number, number, number] = [...EMPTY_BOUNDS.min];
+  const max: [number, number, number] = [...EMPTY_BOUNDS.max];
+  for (let axis = 0; axis < 3; axis++) {
+    let [low, high] = [min[axis], max[axis]];
+    for (let at = axis; at < positions.length; at += 3) {
+      low = Math.min(low, positions[at]);
+      high = Math.max(high, positions[at]);
+    }
+    [min[axis], max[axis]] = [low, high];
+  }
+  return { min, max };
+}

@@ -1,0 +1,172 @@
+// Marching cubes' connectivity, from the samples' signs alone. Signs come as rows of bits, so that rows without
+// surface cost one test, and a vertex's number is a count of bits.
+import type { Vec3 } from '../../math/vector.ts';
+import { checkMeshSize } from '../mesh.ts';
+import { axisOfEdge, cornerOfEdge, trianglesOf } from '../solid/cube-loops.ts';
+import { BRICK, EDGE_WORDS } from './layout.ts';
+
+export const ALL_OUTSIDE = -1;
+export const ALL_INSIDE = -2;
+
+export interface Signs {
+  /** Bricks along each axis. The last along each is all outside. */
+  readonly counts: Vec3;
+  /** For each brick, with x changing fastest: its place in `mixed`, `ALL_OUTSIDE` or `ALL_INSIDE`. */
+  readonly slots: Int32Array;
+  /** The bricks that the surface may pass through. */
+  readonly mixed: Uint32Array;
+  /** For each of those, a byte for row y + 8z, in which bit x is set if the sample is inside. */
+  readonly rows: Uint8Array;
+}
+
+const ROWS = BRICK * BRICK;
+/** Rows along y or z, with the first of the next brick. */
+const SPAN = BRICK + 1;
+const CASE_STRIDE = 16;
+
+let cases: Uint8Array | undefined;
+
+/** For each configuration: the number of corners, then for each its edge's axis << 3 | cube corner. */
+function tabulateCases(): Uint8Array {
+  const table = new Uint8Array(256 * CASE_STRIDE);
+  for (let configuration = 0; configuration < 256; configuration++) {
+    const edges = trianglesOf(configuration).map((edge) => (axisOfEdge(edge) << 3) | cornerOfEdge(edge));
+    table.set([edges.length, ...edges], CASE_STRIDE * configuration);
+  }
+  return table;
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
+}
+
+/** Returns the grid edge of each vertex, and the triangles. */
+export function march(signs: Signs): { edges: Uint32Array; indices: Uint32Array } {
+  const marcher = new Marcher(signs);
+  const { vertexCount, cornerCount } = marcher.count();
+  checkMeshSize(cornerCount / 3);
+  return { edges: marcher.listEdges(vertexCount), indices: marcher.listTriangles(cornerCount) };
+}
+
+class Marcher {
+  readonly #signs: Signs;
+  readonly #cases: Uint8Array;
+  /** For each row: the edges that the surface crosses, a byte for each axis, and the first of their vertices. */
+  readonly #crossed: Int32Array;
+  readonly #firstVertex: Int32Array;
+  /** For each row, the cubes that have triangles. */
+  readonly #active: Uint8Array;
+  /** The current brick and the seven above it, and its rows with their ninth samples. */
+  readonly #around = new Int32Array(8);
+  readonly #window = new Uint16Array(SPAN * SPAN);
+
+  constructor(signs: Signs) {
+    cases ??= tabulateCases();
+    this.#signs = signs;
+    this.#cases = cases;
+    this.#crossed = new Int32Array(signs.rows.length);
+    this.#firstVertex = new Int32Array(signs.rows.length);
+    this.#active = new Uint8Array(signs.rows.length);
+  }
+
+  count(): { vertexCount: number; cornerCount: number } {
+    const window = this.#window;
+    let vertexCount = 0;
+    let cornerCount = 0;
+    for (let slot = 0; slot < this.#signs.mixed.length; slot++) {
+      this.#open(slot);
+      for (let row = 0; row < ROWS; row++) {
+        const at = row + (row >> 3);
+        const here = window[at];
+        const alongY = here ^ window[at + 1];
+        const alongZ = here ^ window[at + SPAN];
+        const differing = alongY | alongZ | (here ^ window[at + SPAN + 1]);
+        const alongX = (here ^ (here >> 1)) & 255;
+        const active = (alongX | differing | (differing >> 1)) & 255;
+        if (active === 0) continue;
+        const crossed = alongX | ((alongY & 255) << 8) | ((alongZ & 255) << 16);
+        this.#active[ROWS * slot + row] = active;
+        this.#crossed[ROWS * slot + row] = crossed;
+        this.#firstVertex[ROWS * slot + row] = vertexCount;
+        vertexCount += countBits(crossed);
+        for (let left = active; left !== 0; left &= left - 1)
+          cornerCount += this.#cases[this.#caseAt(at, lowestBit(left))];
+      }
+    }
+    return { vertexCount, cornerCount };
+  }
+
+  listEdges(vertexCount: number): Uint32Array {
+    const { counts, mixed, rows } = this.#signs;
+    const edges = new Uint32Array(EDGE_WORDS * vertexCount);
+    for (let slot = 0, at = 0; slot < mixed.length; slot++) {
+      const x = BRICK * (mixed[slot] % counts[0]);
+      const y = BRICK * (Math.floor(mixed[slot] / counts[0]) % counts[1]);
+      const z = BRICK * Math.floor(mixed[slot] / (counts[0] * counts[1]));
+      for (let row = 0; row < ROWS; row++) {
+        for (let left = this.#crossed[ROWS * slot + row]; left !== 0; left &= left - 1) {
+          const bit = lowestBit(left);
+          edges[at++] = (x + (bit & 7)) | ((y + (row & 7)) << 16);
+          edges[at++] = (z + (row >> 3)) | ((bit >> 3) << 16) | (((rows[ROWS * slot + row] >> (bit & 7)) & 1) << 18);
+        }
+      }
+    }
+    return edges;
+  }
+
+  listTriangles(cornerCount: number): Uint32Array {
+    const indices = new Uint32Array(cornerCount);
+    const table = this.#cases;
+    for (let slot = 0, corner = 0; slot < this.#signs.mixed.length; slot++) {
+      let isOpen = false;
+      for (let row = 0; row < ROWS; row++) {
+        for (let left = this.#active[ROWS * slot + row]; left !== 0; left &= left - 1) {
+          if (!isOpen) this.#open(slot);
+          isOpen = true;
+          const cube = lowestBit(left);
+          const start = this.#caseAt(row + (row >> 3), cube);
+          for (let at = start + 1; at <= start + table[start]; at++) {
+            const edge = table[at];
+            const x = cube + (edge & 1);
+            const y = (row & 7) + ((edge >> 1) & 1);
+            const z = (row >> 3) + ((edge >> 2) & 1);
+            const owner = ROWS * this.#around[(x >> 3) | ((y >> 3) << 1) | ((z >> 3) << 2)] + (y & 7) + 8 * (z & 7);
+            indices[corner++] =
+              this.#firstVertex[owner] + countBits(this.#crossed[owner] & ((1 << ((edge & 24) | (x & 7))) - 1));
+          }
+        }
+      }
+    }
+    return indices;
+  }
+
+  #caseAt(at: number, x: number): number {
+    const window = this.#window;
+    const low = ((window[at] >> x) & 3) | (((window[at + 1] >> x) & 3) << 2);
+    const high = ((window[at + SPAN] >> x) & 3) | (((window[at + SPAN + 1] >> x) & 3) << 2);
+    return CASE_STRIDE * (low | (high << 4));
+  }
+
+  #open(slot: number): void {
+    const { counts, slots, mixed } = this.#signs;
+    const around = this.#around;
+    for (let other = 0; other < 8; other++) {
+      around[other] = slots[mixed[slot] + (other & 1) + counts[0] * (((other >> 1) & 1) + counts[1] * (other >> 2))];
+    }
+    for (let z = 0; z < SPAN; z++) {
+      for (let y = 0; y < SPAN; y++) {
+        const other = ((y >> 3) << 1) | ((z >> 3) << 2);
+        const row = (y & 7) + 8 * (z & 7);
+        this.#window[y + SPAN * z] = this.#rowOf(around[other], row) | ((this.#rowOf(around[other + 1], row) & 1) << 8);
+      }
+    }
+  }
+
+  #rowOf(slot: number, row: number): number {
+    return slot >= 0 ? this.#signs.rows[ROWS * slot + row] : slot === ALL_INSIDE ? 255 : 0;
+  }
+}
+
+const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);

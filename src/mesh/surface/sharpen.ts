@@ -1,0 +1,172 @@
+// Marching cubes cuts off sharp edges. Its vertices lie on the surface and know their normals, so a mesh edge whose
+// ends disagree is split where their tangent planes meet, and a triangle with three such edges gets a corner (after
+// Attene et al., "Edge-Sharpener"). Unlike there, the field confirms each new point.
+import { GrowingArray } from '../growing-array.ts';
+import { nextCorner, squaredDistance } from '../solid/corners.ts';
+import { FACET, type FacetedMesh, FLAT_TOLERANCE } from '../solid/faceted.ts';
+import { FEATURE_WORDS } from './layout.ts';
+
+/** Normals that differ by more than 20°, or an end more than a fifth of a cell off the other's plane. */
+const SHARP_COSINE = 0.94;
+const SHARP_DISTANCE = 0.2;
+const FLAT_COSINE = 0.999999;
+/** How far a corner may lie from its triangle's tangent plane. On a curve, the triangle is then off by a quarter of it. */
+const CURVED_TOLERANCE = 0.1;
+/** Normals 6° apart on one edge: a curve so tight that its triangles are all needed. */
+const TIGHT_COSINE = 0.995;
+const NONE = -1;
+
+/** Vertices on the surface. Vertex i's tangent plane is facet i, whose tolerance is still to be set. */
+export type SurfaceVertices = Pick<FacetedMesh, 'positions' | 'facets' | 'paints'>;
+
+export class Sharpener {
+  readonly #vertices: SurfaceVertices;
+  readonly #indices: Uint32Array;
+  /** For each new vertex: the two or three old ones whose planes meet there, and the next that starts at the first. */
+  readonly #features = new GrowingArray(Uint32Array);
+  readonly #firstFeature: Int32Array;
+  /** For each triangle, a bit for each sharp edge. */
+  readonly #sharpEdges: Uint8Array;
+  readonly #isTight: Uint8Array;
+  #triangleCount = 0;
+
+  constructor(vertices: SurfaceVertices, indices: Uint32Array) {
+    this.#vertices = vertices;
+    this.#indices = indices;
+    this.#firstFeature = new Int32Array(vertices.paints.length).fill(NONE);
+    this.#isTight = new Uint8Array(vertices.paints.length);
+    this.#sharpEdges = new Uint8Array(indices.length / 3);
+    for (let at = FACET.TOLERANCE; at < vertices.facets.length; at += FACET.FLOATS)
+      vertices.facets[at] = FLAT_TOLERANCE;
+    for (let triangle = 0; triangle < this.#sharpEdges.length; triangle++) this.#survey(triangle);
+  }
+
+  get featureCount(): number {
+    return this.#features.length / 4;
+  }
+
+  /** The kernel's input for a run of the new vertices. */
+  describeFeatures(first: number, count: number): Float32Array {
+    const { positions, facets } = this.#vertices;
+    const words = new Float32Array(FEATURE_WORDS * count);
+    for (let feature = 0; feature < count; feature++) {
+      for (let plane = 0; plane < 3; plane++) {
+        const vertex = this.#features.values[4 * (first + feature) + plane] | 0;
+        for (let axis = 0; axis < 3 && vertex !== NONE; axis++) {
+          words[FEATURE_WORDS * feature + 6 * plane + axis] = positions[3 * vertex + axis];
+          words[FEATURE_WORDS * feature + 6 * plane + 3 + axis] = facets[FACET.FLOATS * vertex + axis];
+        }
+      }
+    }
+    return words;
+  }
+
+  /** `positions` holds the old vertices, then the new ones. Each triangle takes the facet of an old corner of its own. */
+  split(positions: Float32Array): FacetedMesh {
+    const old = this.#indices;
+    const indices = new Uint32Array(3 * this.#triangleCount);
+    const facetOf = new Int32Array(this.#triangleCount);
+    let count = 0;
+    const add = (owner: number, second: number, third: number): void => {
+      indices[3 * count] = owner;
+      indices[3 * count + 1] = second;
+      indices[3 * count + 2] = third;
+      facetOf[count++] = owner;
+    };
+    for (let triangle = 0; triangle < this.#sharpEdges.length; triangle++) {
+      const sharp = this.#sharpEdges[triangle];
+      // Turned so that (a, b) is the edge that is unlike the other two.
+      const first = 3 * triangle + (sharp === 2 || sharp === 5 ? 1 : sharp === 4 || sharp === 3 ? 2 : 0);
+      const a = old[first];
+      const b = old[nextCorner(first)];
+      const c = old[nextCorner(nextCorner(first))];
+      if (sharp === 0) add(a, b, c);
+      else if ((sharp & (sharp - 1)) === 0) {
+        const ab = this.#vertexOn(a, b);
+        add(a, ab, c);
+        add(b, c, ab);
+      } else if (sharp === 7) {
+        const [ab, bc, ca, corner] = [
+          this.#vertexOn(a, b),
+          this.#vertexOn(b, c),
+          this.#vertexOn(c, a),
+          this.#find(a, b, c),
+        ];
+        add(a, ab, corner);
+        add(a, corner, ca);
+        add(b, bc, corner);
+        add(b, corner, ab);
+        add(c, ca, corner);
+        add(c, corner, bc);
+      } else {
+        const bc = this.#vertexOn(b, c);
+        const ca = this.#vertexOn(c, a);
+        const fromA = squaredDistance(positions, a, bc) < squaredDistance(positions, b, ca);
+        add(c, ca, bc);
+        add(a, b, fromA ? bc : ca);
+        add(fromA ? a : b, bc, ca);
+      }
+    }
+    return { ...this.#vertices, positions, indices, facetOf };
+  }
+
+  /** A 1 for each vertex, old or new, that is worth trying to remove. */
+  removable(): Uint8Array {
+    const isTight = this.#isTight;
+    const { values } = this.#features;
+    const flags = new Uint8Array(isTight.length + this.featureCount);
+    for (let vertex = 0; vertex < isTight.length; vertex++) flags[vertex] = 1 - isTight[vertex];
+    for (let feature = 0; feature < this.featureCount; feature++) {
+      flags[isTight.length + feature] = flags[values[4 * feature]] & flags[values[4 * feature + 1]];
+    }
+    return flags;
+  }
+
+  #survey(triangle: number): void {
+    const a = this.#indices[3 * triangle];
+    const b = this.#indices[3 * triangle + 1];
+    const c = this.#indices[3 * triangle + 2];
+    const ab = this.#surveyEdge(a, b);
+    const bc = this.#surveyEdge(b, c);
+    const ca = this.#surveyEdge(c, a);
+    this.#sharpEdges[triangle] = ab | (bc << 1) | (ca << 2);
+    this.#triangleCount += ab + bc + ca === 3 ? 6 : 1 + ab + bc + ca;
+    if (ab + bc + ca === 3) this.#addFeature(a, b, c);
+  }
+
+  /** Returns 1 if the edge is sharp. Each edge comes once in either direction. */
+  #surveyEdge(a: number, b: number): number {
+    const { positions, facets } = this.#vertices;
+    const p = FACET.FLOATS * a;
+    const q = FACET.FLOATS * b;
+    const cosine = facets[p] * facets[q] + facets[p + 1] * facets[q + 1] + facets[p + 2] * facets[q + 2];
+    const x = positions[3 * b] - positions[3 * a];
+    const y = positions[3 * b + 1] - positions[3 * a + 1];
+    const z = positions[3 * b + 2] - positions[3 * a + 2];
+    const isSharp =
+      cosine < SHARP_COSINE ||
+      Math.abs(facets[p] * x + facets[p + 1] * y + facets[p + 2] * z) > SHARP_DISTANCE ||
+      Math.abs(facets[q] * x + facets[q + 1] * y + facets[q + 2] * z) > SHARP_DISTANCE;
+    if (isSharp && a < b) this.#addFeature(a, b, NONE);
+    if (!isSharp && cosine < FLAT_COSINE) facets[p + FACET.TOLERANCE] = CURVED_TOLERANCE;
+    if (!isSharp && cosine < TIGHT_COSINE) this.#isTight[a] = 1;
+    return isSharp ? 1 : 0;
+  }
+
+  #addFeature(a: number, b: number, c: number): void {
+    this.#features.push3(a, b, c);
+    this.#features.push(this.#firstFeature[a]);
+    this.#firstFeature[a] = this.featureCount - 1;
+  }
+
+  #vertexOn(a: number, b: number): number {
+    return a < b ? this.#find(a, b, NONE) : this.#find(b, a, NONE);
+  }
+
+  #find(a: number, b: number, c: number): number {
+    const { values } = this.#features;
+    let feature = this.#firstFeature[a];
+    while (values[4 * feature + 1] !== b || (values[4 * feature + 2] | 0) !== c) feature = values[4 * feature + 3];
+    return this.#firstFeature.length + feature;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Source } from '../../device/program.ts';
+import { wgslConstants } from '../../sdf/field/step.ts';
+import { sdfSource } from '../../sdf/source.ts';
+import field from './field.wgsl';
+import { BRICK, BRICK_STATE, BRICK_WORDS, EDGE_WORDS, FEATURE_WORDS, MeshJob, SurfacePoint } from './layout.ts';
+import points from './points.wgsl';
+import signs from './signs.wgsl';
+
+const { position, normal, color, material } = SurfacePoint.offsets;
+
+export const source: Source = [
+  sdfSource,
+  MeshJob.wgsl,
+  wgslConstants('', { BRICK, BRICK_WORDS, EDGE_WORDS, FEATURE_WORDS }),
+  wgslConstants('BRICK_', BRICK_STATE),
+  wgslConstants('POINT_', {
+    WORDS: SurfacePoint.wordCount,
+    POSITION: position,
+    NORMAL: normal,
+    COLOR: color,
+    MATERIAL: material,
+  }),
+  [field, signs, points],
+];

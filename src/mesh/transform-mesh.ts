@@ -1,0 +1,24 @@
+import { mat4d } from 'wgpu-matrix';
+import type { Transform } from '../math/transform.ts';
+import type { Triangles } from './mesh.ts';
+
+/** One coordinate of the point that starts at `points[at]`, after a transform. */
+export const transformedCoordinate = (matrix: Transform, points: ArrayLike<number>, at: number, axis: number): number =>
+  matrix[axis] * points[at] + matrix[4 + axis] * points[at + 1] + matrix[8 + axis] * points[at + 2] + matrix[12 + axis];
+
+export function transformPoints(matrix: Transform, points: Float32Array): Float32Array {
+  const moved = new Float32Array(points.length);
+  for (let at = 0; at < points.length; at += 3) {
+    // Adding zero turns -0 into 0, for programs that weld vertices by their bytes.
+    for (let axis = 0; axis < 3; axis++) moved[at + axis] = transformedCoordinate(matrix, points, at, axis) + 0;
+  }
+  return moved;
+}
+
+/** Moves the vertices, and keeps the triangles facing outwards under a mirroring. */
+export function transformMesh<Shape extends Triangles>(mesh: Shape, matrix: Transform): Shape {
+  const positions = transformPoints(matrix, mesh.positions);
+  const { indices } = mesh;
+  if (mat4d.determinant(matrix) >= 0) return { ...mesh, positions };
+  return { ...mesh, positions, indices: indices.map((_, corner) => indices[corner + 2 - 2 * (corner % 3)]) };
+}

@@ -1,0 +1,69 @@
+import { IsolithError } from '../../base/errors.ts';
+import { ALL_SPACE, type Bounds, isEmpty, isFiniteBounds, overlap, transformBounds } from '../../math/bounds.ts';
+import { invert, type Transform } from '../../math/transform.ts';
+import { perAxis, type Vec3 } from '../../math/vector.ts';
+import type { SceneDocument } from '../../scene/document.ts';
+import { placedWorlds } from '../../scene/trace/placed-worlds.ts';
+import { checkEditSize } from '../../voxel/edit/region.ts';
+import { TerrainWorld } from '../../voxel/terrain/terrain-world.ts';
+import { CHUNK_SIZE, type VoxelWorld } from '../../voxel/world.ts';
+
+/** The part of a world that is exported. */
+export interface VoxelRegion {
+  readonly world: VoxelWorld;
+  /** Whole cells. Those outside count as empty. */
+  readonly bounds: Bounds;
+  readonly chunks: readonly Vec3[];
+}
+
+export interface PlacedRegion extends VoxelRegion {
+  readonly name: string;
+  readonly worldFromObject: Transform;
+}
+
+const MESH_FILE = /\.(glb|gltf|obj|stl)$/i;
+
+/** Each voxel object's cells whose centres are within `bounds`, and what an export of those cells leaves out. */
+export function voxelRegionsOf(
+  document: SceneDocument,
+  bounds = ALL_SPACE,
+): { regions: PlacedRegion[]; dropped: string[] } {
+  const objects = placedWorlds(document);
+  const regions = objects.flatMap(({ node, world, worldFromObject }) => {
+    const { min, max } = transformBounds(invert(worldFromObject), bounds);
+    const wanted = {
+      min: perAxis((axis) => Math.ceil(min[axis] - 0.5)),
+      max: perAxis((axis) => Math.floor(max[axis] + 0.5)),
+    };
+    const region =
+      world instanceof TerrainWorld && world.settings.endless ? generated(world, wanted) : stored(world, wanted);
+    return region.chunks.length > 0 ? [{ ...region, name: node.name ?? 'voxels', worldFromObject }] : [];
+  });
+  return { regions, dropped: objects.some(({ isCut }) => isCut) ? ['cutaways (voxel objects are written whole)'] : [] };
+}
+
+/** Whether a voxel object began as triangles, which a mesh that is made from it does not bring back. */
+export const holdsVoxelisedMesh = (document: SceneDocument): boolean =>
+  placedWorlds(document).some(({ node }) => 'src' in node && MESH_FILE.test(node.src ?? ''));
+
+function stored(world: VoxelWorld, wanted: Bounds): VoxelRegion {
+  const bounds = overlap(world.bounds(), wanted);
+  const meets = (chunk: Vec3): boolean =>
+    chunk.every((at, axis) => CHUNK_SIZE * at < bounds.max[axis] && CHUNK_SIZE * (at + 1) > bounds.min[axis]);
+  return { world, bounds, chunks: world.chunks().filter(meets) };
+}
+
+function generated(world: VoxelWorld, bounds: Bounds): VoxelRegion {
+  if (isEmpty(bounds)) return { world, bounds, chunks: [] };
+  if (!isFiniteBounds(bounds))
+    throw new IsolithError('The terrain is endless. Give bounds for the part to write (--bounds).');
+  checkEditSize(bounds);
+  const chunks: Vec3[] = [];
+  const [low, high] = [bounds.min, bounds.max].map((corner) => corner.map((side) => side / CHUNK_SIZE));
+  for (let x = Math.floor(low[0]); x < high[0]; x++) {
+    for (let z = Math.floor(low[2]); z < high[2]; z++) {
+      for (let y = Math.floor(low[1]); y < high[1]; y++) if (world.uniformChunk(x, y, z) !== 0) chunks.push([x, y, z]);
+    }
+  }
+  return { world, bounds, chunks };
+}
