@@ -3,20 +3,25 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { build } from 'rolldown';
+import { build, type OutputOptions, type Plugin } from 'rolldown';
 import { esmExternalRequirePlugin } from 'rolldown/plugins';
 import { licencesPlugin } from './licences-plugin.ts';
 import { sourcePlugins } from './plugins.ts';
 
+/** Entries that are built twice: for Node into dist/, and for browsers into dist/web/. */
+const PORTABLE_ENTRIES = { index: 'src/index.ts' };
+
 /** The command line and the library share their chunks, so that a user's model and the command have one engine. */
-const ENTRIES = {
-  index: 'src/index.ts',
+const NODE_ENTRIES = {
   node: 'src/node/index.ts',
   cli: 'src/cli/main.ts',
   'module-hooks': 'src/node/module-hooks.ts',
 };
+
+/** What nearly every run in Node loads. With its imports it is one chunk, because each file costs half a millisecond. */
+const ENGINE = /src.(node.load|formats.scene-json.read|render.create-renderer|scene.describe)\.ts$/;
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -29,21 +34,37 @@ const EXTERNAL = Object.keys({
   // Only the type declarations import it.
   .filter((name) => name !== 'zod');
 
-async function bundle(): Promise<void> {
-  for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
-  await build({
-    input: ENTRIES,
+/** In Node, what opens a device through `isolith` gets Dawn and worker threads. */
+const nodeDevicePlugin: Plugin = {
+  name: 'node-device',
+  resolveId: { filter: { id: /\/device\/open\.ts$/ }, handler: () => resolve('src/node/device.ts') },
+};
+
+const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output: OutputOptions) =>
+  build({
+    input,
     platform: 'neutral',
-    // The builds for browsers run in Node too, but not the other way round.
+    // Libraries' builds for browsers run in Node too, and import less.
     resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
     external: (id) => EXTERNAL.some((name) => id === name || id.startsWith(`${name}/`)),
-    plugins: [
-      esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] }),
-      ...sourcePlugins(),
-      licencesPlugin(),
-    ],
+    plugins: [...plugins, ...sourcePlugins()],
     checks: { pluginTimings: false, ineffectiveDynamicImport: false },
-    output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false } },
+    output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false }, ...output },
+  });
+
+async function bundle(): Promise<void> {
+  for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
+  const builtIns = esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] });
+  await bundleEntries({ ...PORTABLE_ENTRIES, ...NODE_ENTRIES }, [builtIns, nodeDevicePlugin, licencesPlugin()], {
+    dir: 'dist',
+    codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
+  });
+  await bundleEntries(PORTABLE_ENTRIES, [licencesPlugin()], {
+    dir: 'dist/web',
+    // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
+    preserveModules: true,
+    preserveModulesRoot: 'src',
+    entryFileNames: ({ name }) => `${name.replace(/^.*node_modules/, 'vendor')}.js`,
   });
   chmodSync(manifest.bin.isolith, 0o755);
   const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);

@@ -22,7 +22,7 @@ const SOFTWARE_WEBGPU = [
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
 const BLANK_PAGE = `<!doctype html><link rel="icon" href="data:,">
-<script type="importmap">{ "imports": { "isolith": "/dist/index.js" } }</script>`;
+<script type="importmap">{ "imports": { "isolith": "/dist/web/index.js" } }</script>`;
 
 /**
  * Serves a folder on loopback until the test ends, and gives its address. `files` adds contents by path. Where the
