@@ -35,22 +35,20 @@ struct Surface {
 // Voxel objects exist only where their cutters' tape is negative.
 fn keptSpan(cut: u32, ray: Ray) -> vec2f {
   var march = startMarch(ray, 0.0);
-  var start = ray.near;
-  var t = start;
-  loop {
-    let crossing = marchTape(cut, ray, t, ray.far, MARCH_TOLERANCE, &march);
-    if (march.side < 0.0) {
-      return vec2f(start, min(max(crossing, t), ray.far));
-    }
-    if (crossing >= ray.far) {
+  var span = vec2f(ray.near, ray.far);
+  while (march.clear < ray.far) {
+    let crossing = marchOnce(cut, ray, ray.far, MARCH_TOLERANCE, &march);
+    if (crossing < FAR && march.side < 0.0) {
+      span.y = max(crossing, march.clear);
       break;
     }
-    start = crossing;
-    t = crossing * (1.0 + MARCH_TOLERANCE) + 16.0 * march.noise;
-    march.side = -1.0;
-    march.slope = -1.0;
+    if (crossing < FAR) {
+      span.x = crossing;
+      march.side = -1.0;
+      resumeMarch(&march, crossing * (1.0 + 0.25 * MARCH_TOLERANCE) + 16.0 * march.noise);
+    }
   }
-  return NO_SPAN;
+  return select(NO_SPAN, span, march.side < 0.0);
 }
 
 // Primary rays pass a tolerance of 0. A ray that starts inside a shape or a clear body hits where it leaves.

@@ -50,44 +50,47 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
   let mirror = select(vec3i(-1), vec3i(0), forward);
   let mirroredEntry = select(-entry, entry, forward);
   var inside = 0.0;
-  var tape = sdfGrid.whole;
+  march.clear = t;
+  // The stretch of the ray that is being marched: its cell, and where it ends.
+  var word = 0u;
+  var end = t;
+  var share = OUTER_TOLERANCE;
 
-  while (t < far) {
-    var word = sdfGrid.outer;
-    var end = select(far, min(span.x, far), t < span.x);
-    var share = OUTER_TOLERANCE;
-    while (t >= span.x && t < span.y) {
-      countStep();
-      let finest = vec3i(nudged + velocity * inside);
-      let cell = treeCell(vec3u(finest));
-      word = cell.word;
-      let index = (finest ^ mirror) >> vec3u(cell.shift);
-      let skip = select(0, i32(skipSize((word >> octantShift) & 7u)) - 1, word < CELL_SOLID);
-      let reach = min(index + skip, index | vec3i(select(3, 0xffffff, cell.shift == sdfGrid.topShift)));
-      let exits = (vec3f((reach + 1) << vec3u(cell.shift)) - mirroredEntry) * abs(inverse);
-      inside = min(exits.x, min(exits.y, exits.z));
-      end = select(span.y, min(span.x + inside, span.y), inside < leave);
-      share = MARCH_TOLERANCE;
-      if (word >= CELL_SOLID || march.side <= 0.0 || end >= min(far, span.y)) {
-        break;
-      }
+  loop {
+    while (march.clear >= end) {
       t = end;
-    }
-
-    if (word >= CELL_TAPE) {
-      tape = word;
-      let crossing = marchTape(tape, ray, t, min(end, far), share, &march);
-      if (crossing < FAR) {
-        return FieldHit(select(crossing, FAR, crossing >= far), tape);
+      if (t >= far) {
+        return FieldHit(FAR, 0u);
       }
-    } else {
-      let side = select(1.0, -1.0, word == CELL_SOLID);
-      if (side * march.side < 0.0) {
-        return FieldHit(t, tape);
+      word = sdfGrid.outer;
+      end = select(far, span.x, t < span.x);
+      share = OUTER_TOLERANCE;
+      if (t >= span.x && t < span.y) {
+        countStep();
+        let finest = vec3i(nudged + velocity * inside);
+        let cell = treeCell(vec3u(finest));
+        word = cell.word;
+        let index = (finest ^ mirror) >> vec3u(cell.shift);
+        let skip = select(0, i32(skipSize((word >> octantShift) & 7u)) - 1, word < CELL_SOLID);
+        let reach = min(index + skip, index | vec3i(select(3, 0xffffff, cell.shift == sdfGrid.topShift)));
+        let exits = (vec3f((reach + 1) << vec3u(cell.shift)) - mirroredEntry) * abs(inverse);
+        inside = min(exits.x, min(exits.y, exits.z));
+        end = select(span.y, min(span.x + inside, span.y), inside < leave);
+        share = MARCH_TOLERANCE;
       }
-      march.side = side;
+      end = min(end, far);
+      if (word < CELL_TAPE) {
+        let side = select(1.0, -1.0, word == CELL_SOLID);
+        if (side * march.side < 0.0) {
+          return FieldHit(t, select(march.behindTape, sdfGrid.whole, march.behindTape == 0u));
+        }
+        march.side = side;
+        resumeMarch(&march, end);
+      }
     }
-    t = end;
+    let crossing = marchOnce(word, ray, end, share, &march);
+    if (crossing < FAR) {
+      return FieldHit(crossing, word);
+    }
   }
-  return FieldHit(FAR, 0u);
 }

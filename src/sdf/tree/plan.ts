@@ -32,7 +32,7 @@ export const TUNING = {
   /** The top grid stays this small, so that it stays in cache, unless there are more than 1/8 as many shapes. */
   usualTopCells: 2 ** 18,
   mostTopCells: 2 ** 21,
-  leastCoarseness: 0.75,
+  leastCoarseness: 1.3,
   /** Surface cells that a shape gets at a coarseness of 1, times the rays that it takes to pay for one. */
   raysPerShape: 1700,
 };
