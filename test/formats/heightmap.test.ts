@@ -1,17 +1,8 @@
-import { encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { IsolithError } from '../../src/base/errors.ts';
 import { seededRandom } from '../support/random.ts';
+import { indexedPng, png } from './support/png.ts';
 import { read, readFrom, sizeOf } from './support/read.ts';
-
-const png = (width, values, channels = 1, depth = 8) =>
-  encode({
-    width,
-    height: values.length / width / channels,
-    channels,
-    depth,
-    data: (depth === 8 ? Uint8Array : Uint16Array).from(values),
-  });
 
 function heightAt(world, x, z) {
   let y = 0;
@@ -33,17 +24,7 @@ test('all 16 bits count, and black leaves no hole', async () => {
 });
 
 test('RGBA and indexed pictures work, and a transparent pixel is a hole', async () => {
-  const indexed = encode({
-    width: 2,
-    height: 1,
-    channels: 1,
-    data: Uint8Array.of(1, 0),
-    palette: [
-      [9, 9, 9, 0],
-      [40, 40, 40, 255],
-    ],
-  });
-  for (const bytes of [png(2, [40, 40, 40, 255, 9, 9, 9, 0], 4), indexed]) {
+  for (const bytes of [png(2, [40, 40, 40, 255, 9, 9, 9, 0], 4), indexedPng]) {
     const { world } = await read('a.png', bytes, { height: 255 });
     expect([heightAt(world, 0, 0), world.count]).toEqual([40, 40]);
   }

@@ -1,6 +1,6 @@
-import { encode } from 'fast-png';
 import { zipSync } from 'fflate';
 import * as minecraft from '../formats/support/minecraft.ts';
+import { indexedPng, png } from '../formats/support/png.ts';
 import * as vox from '../formats/support/vox.ts';
 
 const STATES = [
@@ -90,31 +90,17 @@ function minecraftSamples() {
 }
 
 function heightmapSamples() {
-  const picture = (channels, Samples) =>
-    encode({
-      width: 3,
-      height: 2,
+  const picture = (channels, depth) =>
+    png(
+      3,
+      Array.from({ length: 6 * channels }, (_, at) => 4321 * at),
       channels,
-      depth: 8 * Samples.BYTES_PER_ELEMENT,
-      data: Samples.from({ length: 6 * channels }, (_, at) => 4321 * at),
-    });
-  const indexed = encode({
-    width: 2,
-    height: 1,
-    channels: 1,
-    data: Uint8Array.of(1, 0),
-    palette: [
-      [9, 9, 9, 0],
-      [40, 40, 40, 255],
-    ],
-  });
+      depth,
+    );
   return [
-    { files: { 'a.png': picture(1, Uint16Array) } },
-    { files: { 'a.png': indexed } },
-    {
-      files: { 'a.png': picture(4, Uint8Array), 'b.png': picture(3, Uint8Array) },
-      options: { colorMap: 'b.png', resolution: 5 },
-    },
+    { files: { 'a.png': picture(1, 16) } },
+    { files: { 'a.png': indexedPng } },
+    { files: { 'a.png': picture(4, 8), 'b.png': picture(3, 8) }, options: { colorMap: 'b.png', resolution: 5 } },
   ];
 }
 

@@ -3,8 +3,8 @@ import { LIMITS } from '../../base/limits.ts';
 import { MATERIAL_DEFAULTS, type Material } from '../../material/material.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { srgbOf } from '../../math/color.ts';
+import { sceneToVoxels } from '../../mesh/scene-to-voxels.ts';
 import { materialCounts } from '../cells/census.ts';
-import { sceneVoxels } from '../cells/scene-voxels.ts';
 import type { Writer } from '../format.ts';
 import { joinBytes, totalLength } from '../join-bytes.ts';
 import { attributesOf } from './materials.ts';
@@ -59,8 +59,8 @@ function paletteChunks(materials: ReadonlyMap<number, Material>): Uint8Array[] {
   return [...chunk('RGBA', [colors]), ...finishes];
 }
 
-export const writeVox: Writer = async (request) => {
-  const { world, dropped } = await sceneVoxels(request);
+export const writeVox: Writer = (request) => {
+  const { world, dropped } = sceneToVoxels(request.document, request.options);
   if (4 * world.count > LIMITS.fileBytes) {
     throw new IsolithError(`A .vox file cannot hold ${world.count.toLocaleString('en')} voxels. Crop the world.`);
   }

@@ -1,9 +1,11 @@
 import { VOXLoader } from 'three/examples/jsm/loaders/VOXLoader.js';
 import { expect, test } from 'vitest';
+import { encode } from '../../../src/formats/load.ts';
 import { srgbOf } from '../../../src/math/color.ts';
+import { parseScene } from '../../../src/scene/parse/parse.ts';
 import { VoxelWorld } from '../../../src/voxel/world.ts';
 import { seededRandom } from '../../support/random.ts';
-import { cellsOf, read, write } from '../support/read.ts';
+import { cellsOf, read, tally, write } from '../support/read.ts';
 
 const colorsOf = (world) => cellsOf(world, (index) => world.material(index).color);
 const roundTrip = async (world) => (await read('a.vox', (await write('a.vox', world)).bytes)).world;
@@ -77,4 +79,10 @@ test('too many colours are reduced to near ones, with a message, and a lone lamp
 
 test('an empty world gives a file that loads', async () => {
   expect((await roundTrip(new VoxelWorld())).count).toBe(0);
+});
+
+test.each(['a.vox', 'a.schem'])('shapes become voxels in %s', async (name) => {
+  const scene = parseScene('{ "version": 1, "objects": [{ "type": "box", "size": [4, 2, 1], "color": "#e06101" }] }');
+  const { bytes } = await encode(scene, name, { resolution: 8, onWarning() {} });
+  expect(tally((await read(name, bytes)).world, ({ color }) => color)).toEqual({ '#e06101': 8 * 4 * 2 });
 });

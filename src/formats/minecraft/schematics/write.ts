@@ -3,9 +3,9 @@ import { IsolithError } from '../../../base/errors.ts';
 import { LIMITS } from '../../../base/limits.ts';
 import { sizeOf } from '../../../math/bounds.ts';
 import type { Vec3 } from '../../../math/vector.ts';
+import { sceneToVoxels } from '../../../mesh/scene-to-voxels.ts';
 import { CHUNK_CELLS, MAX_MATERIAL, type VoxelWorld } from '../../../voxel/world.ts';
 import { materialCounts } from '../../cells/census.ts';
-import { sceneVoxels } from '../../cells/scene-voxels.ts';
 import type { Writer } from '../../format.ts';
 import { joinBytes } from '../../join-bytes.ts';
 import { StateTable } from '../block-state.ts';
@@ -47,8 +47,8 @@ function varintsOf(values: Uint16Array, length: number): Uint8Array {
   return bytes;
 }
 
-export const writeSponge: Writer = async (request) => {
-  const { world, dropped } = await sceneVoxels(request);
+export const writeSponge: Writer = (request) => {
+  const { world, dropped } = sceneToVoxels(request.document, request.options);
   const size: Vec3 = world.count > 0 ? sizeOf(world.bounds()) : [1, 1, 1];
   if (Math.max(...size) > MAX_SIDE || volumeOf(size) > LIMITS.schematicCells) {
     const limits = `${MAX_SIDE.toLocaleString('en')} a side and ${LIMITS.schematicCells.toLocaleString('en')} in all`;
