@@ -2,7 +2,7 @@ import { VOXLoader } from 'three/examples/jsm/loaders/VOXLoader.js';
 import { expect, test } from 'vitest';
 import { encode } from '../../../src/formats/load.ts';
 import { srgbOf } from '../../../src/math/color.ts';
-import { parseScene } from '../../../src/scene/parse/parse.ts';
+import { Scene } from '../../../src/scene/scene.ts';
 import { VoxelWorld } from '../../../src/voxel/world.ts';
 import { seededRandom } from '../../support/random.ts';
 import { cellsOf, read, tally, write } from '../support/read.ts';
@@ -82,7 +82,7 @@ test('an empty world gives a file that loads', async () => {
 });
 
 test.each(['a.vox', 'a.schem'])('shapes become voxels in %s', async (name) => {
-  const scene = parseScene('{ "version": 1, "objects": [{ "type": "box", "size": [4, 2, 1], "color": "#e06101" }] }');
+  const scene = new Scene({ objects: [{ type: 'box', size: [4, 2, 1], color: '#e06101' }] });
   const { bytes } = await encode(scene, name, { resolution: 8, onWarning() {} });
   expect(tally((await read(name, bytes)).world, ({ color }) => color)).toEqual({ '#e06101': 8 * 4 * 2 });
 });
