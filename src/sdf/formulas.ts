@@ -13,27 +13,31 @@ const switchOn = (cases: readonly (string | false | undefined)[], fallback: stri
 const distanceCall = ({ type, data }: Shape): string =>
   data ? `size.x * ${type}Distance(p / size.x, stepData(step))` : `${type}Distance(p, size)`;
 
-function gradientCase(shape: Shape, index: number): string | undefined {
-  if (!textOf(shape.source).includes(`fn ${shape.type}Gradient(`)) return undefined;
-  const gradient = `${shape.type}Gradient(${shape.data ? 'p / size.x, stepData(step)' : 'p, size'})`;
-  return `if (SDF_SHAPE_${index}) { return vec4f(${gradient}, ${distanceCall(shape)}); }`;
+const hasGradient = ({ type, source }: Shape): boolean => textOf(source).includes(`fn ${type}Gradient(`);
+const gradientCall = ({ type, data }: Shape): string => `${type}Gradient(${data ? 'p / size.x, stepData(step)' : 'p, size'})`;
+
+/** A convex function stays above its tangents, and any other falls no faster than the point moves. */
+function boundBody(shape: Shape): string {
+  const tangent = `if (reach.w > 0.0) { return value + vec2f(0.0, dot(${gradientCall(shape)}, reach.xyz)); }`;
+  const hasTangent = shape.convex && hasGradient(shape);
+  return `let value = ${distanceCall(shape)}; ${hasTangent ? tangent : ''} return value - vec2f(0.0, reach.w);`;
 }
+
+const gradientBody = (shape: Shape): string | false =>
+  hasGradient(shape) && `return vec4f(${gradientCall(shape)}, ${distanceCall(shape)});`;
+
+const shapeCases = (bodyOf: (shape: Shape) => string | false): (string | false)[] =>
+  shapes.map(bodyOf).map((body, index) => body && `if (SDF_SHAPE_${index}) { ${body} }`);
 
 export const formulaSource = (): Source => [
   shapes.map(({ source }) => source),
   modifiers.map((modifier) => (modifier.kind === 'copies' ? [] : modifier.source)),
   `${shapes.map((_, index) => `const SDF_SHAPE_${index}: bool = true;`).join('\n')}
-fn shapeDistance(formula: u32, p: vec3f, size: vec4f, step: u32) -> f32 {
-${switchOn(
-  shapes.map((shape, index) => `if (SDF_SHAPE_${index}) { return ${distanceCall(shape)}; }`),
-  'FAR',
-)}
+fn shapeBound(formula: u32, p: vec3f, reach: vec4f, size: vec4f, step: u32) -> vec2f {
+${switchOn(shapeCases(boundBody), 'vec2f(FAR)')}
 }
 fn shapeGradient(formula: u32, p: vec3f, size: vec4f, step: u32) -> vec4f {
-${switchOn(shapes.map(gradientCase), 'vec4f(FAR)')}
-}
-fn isConvex(formula: u32) -> bool {
-return ${shapes.flatMap(({ convex }, index) => (convex ? [`(SDF_SHAPE_${index} & (formula == ${index}u))`] : [])).join(' | ')};
+${switchOn(shapeCases(gradientBody), 'vec4f(FAR)')}
 }
 fn applyOffset(formula: u32, distance: f32, p: vec3f, numbers: vec4f) -> f32 {
 ${switchOn(

@@ -20,7 +20,7 @@ export interface Shape<Type extends string = string, Fields extends z.core.$ZodS
    * takes `data: u32`, the block's address in the pool, in place of `size`.
    */
   readonly source: Source;
-  /** Whether the formula is a convex function, which lets rays take longer steps. */
+  /** Whether the formula is a convex function. With a gradient, that lets rays take much longer steps. */
   readonly convex?: boolean;
   /** The formula's `size`: up to four lengths, which the engine scales with the node. */
   size?(parameters: Required<ShapeParameters<Fields>>): readonly number[];

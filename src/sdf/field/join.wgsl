@@ -35,6 +35,22 @@ fn joinDistance(word: u32, sum: f32, next: f32) -> f32 {
   }
 }
 
+// A union is concave in its operands, so it stays above the line between its values at the segment's ends. A cut is
+// convex, so it stays above its tangent. Of a subtracted shape only the Lipschitz bound is known.
+fn joinBound(word: u32, sum: vec2f, next: vec2f, reach: f32) -> vec2f {
+  let join = joinOf(word);
+  let width = sdfSteps[stepOf(word)].blend;
+  if (join == JOIN_UNION && !isRareJoin(join, width)) {
+    return vec2f(smoothMin(sum.x, next.x, width), smoothMin(sum.y, next.y, width));
+  }
+  let start = joinDistance(word, sum.x, next.x);
+  if (isRareJoin(join, width) || reach == 0.0) {
+    return select(start - vec2f(0.0, reach), sum, join == JOIN_PAINT);
+  }
+  let shares = abs(joinShares(word, sum.x, next.x).xy);
+  return start + vec2f(0.0, dot(shares, vec2f(sum.y - sum.x, select(-reach, next.y - next.x, join == JOIN_INTERSECT))));
+}
+
 // The result's derivatives by `sum` (x) and by `next` (y), and the weight of the material of `next` (z).
 fn joinShares(word: u32, sum: f32, next: f32) -> vec3f {
   let join = joinOf(word);

@@ -27,7 +27,7 @@ fn emptyPoint() -> FieldPoint {
 // The gradient (xyz) and the value (w) of a step.
 fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
   let step = stepOf(word);
-  let local = localPoint(word, probe.position);
+  let local = localOffset(word, probe.position - sdfSteps[step].position);
   let exact = shapeGradient(kindOf(word), local, sdfSteps[step].size, step);
   if (exact.w < FAR) {
     if ((word & WORD_ORIENTED) == 0u) {

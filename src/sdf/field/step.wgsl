@@ -1,4 +1,7 @@
 // One step of a field: a shape's distance, or an offset of the accumulator.
+//
+// Steps are evaluated for a segment, from a point p to p + reach.xyz, whose length is reach.w. The result is a bound:
+// x is the value at p, and the value along the segment is never below the straight line from x to y.
 
 const SDF_HAS_SHAPES: bool = true;
 const SDF_HAS_MODIFIERS: bool = true;
@@ -33,28 +36,33 @@ fn warpedPoint(step: u32, point: vec3f) -> vec3f {
   return p;
 }
 
-// A point on the step's own axes, in field units.
-fn localPoint(word: u32, p: vec3f) -> vec3f {
-  let step = stepOf(word);
-  let offset = p - sdfSteps[step].position;
+// An offset on the step's own axes, in field units.
+fn localOffset(word: u32, offset: vec3f) -> vec3f {
   if ((word & WORD_ORIENTED) == 0u) {
     return offset;
   }
+  let step = stepOf(word);
   return vec3f(dot(sdfSteps[step].rowX, offset), dot(sdfSteps[step].rowY, offset), dot(sdfSteps[step].rowZ, offset));
 }
 
-// The value of a shape at p, or for an offset step what it makes of `sum`.
-fn stepDistance(word: u32, sum: f32, point: vec3f) -> f32 {
+// The bound of a shape, or for an offset step what it makes of `sum`.
+fn stepBound(word: u32, sum: f32, point: vec3f, reach: vec4f) -> vec2f {
   let step = stepOf(word);
+  let isBent = SDF_HAS_MODIFIERS && kindOf(word) >= KIND_WARPED;
   var formula = kindOf(word);
   var p = point;
-  if (SDF_HAS_MODIFIERS && formula >= KIND_WARPED) {
+  if (isBent) {
     p = warpedPoint(step, p);
     formula = sdfSteps[step].formula;
   }
-  p = localPoint(word, p);
-  if (SDF_HAS_MODIFIERS && kindOf(word) == KIND_OFFSET) {
-    return applyOffset(formula, sum, p, sdfSteps[step].size);
+  p = localOffset(word, p - sdfSteps[step].position);
+  if (isBent && kindOf(word) == KIND_OFFSET) {
+    return applyOffset(formula, sum, p, sdfSteps[step].size) - vec2f(0.0, reach.w);
   }
-  return shapeDistance(formula, p, sdfSteps[step].size, step);
+  let bound = shapeBound(formula, p, vec4f(localOffset(word, reach.xyz), reach.w), sdfSteps[step].size, step);
+  return select(bound, bound.x - vec2f(0.0, reach.w), isBent);
+}
+
+fn stepDistance(word: u32, sum: f32, p: vec3f) -> f32 {
+  return stepBound(word, sum, p, vec4f(0.0)).x;
 }

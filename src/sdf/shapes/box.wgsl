@@ -6,8 +6,14 @@ fn boxDistance(p: vec3f, size: vec4f) -> f32 {
 
 fn boxGradient(p: vec3f, size: vec4f) -> vec3f {
   let beyond = abs(p) - size.xyz;
-  let largest = max(beyond.x, max(beyond.y, beyond.z));
-  let nearestFace = select(vec3f(0.0), vec3f(1.0), beyond == vec3f(largest));
-  let away = select(nearestFace, max(beyond, vec3f(0.0)) / largest, largest > 0.0);
-  return normalize(select(away, -away, p < vec3f(0.0)));
+  var away = max(beyond, vec3f(0.0));
+  let gap = length(away);
+  if (gap > 0.0) {
+    away /= gap;
+  } else if (beyond.x >= max(beyond.y, beyond.z)) {
+    away = vec3f(1.0, 0.0, 0.0);
+  } else {
+    away = select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), beyond.y >= beyond.z);
+  }
+  return select(away, -away, p < vec3f(0.0));
 }

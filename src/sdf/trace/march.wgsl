@@ -1,12 +1,15 @@
 // Sphere tracing, one sample at a time.
 //
-// The field's value is the radius of a ball with no surface in it. A ray knows how far it is clear, and samples beyond
-// that, where the field's slope suggests that the ball will still reach back. A hit needs a change of sign, so faces
-// that only touch, as after a coplanar cut, leave no film.
+// The field's value is the radius of a ball with no surface in it. Two things let a ray go further than that radius.
+// Convex shapes stay above their tangents, so a tape of them bounds the field along a whole segment: a ray crosses a
+// cell in one sample, and closes on a surface as Newton's method does. Among other shapes it samples beyond what it
+// knows to be clear, as far as the field's slope suggests that the new ball will still reach back.
+//
+// Where shapes are cut, a hit needs a change of sign, so that faces which only touch leave no film.
 
 // The only steps that go unproven are at most this share of the distance travelled, and never pass the point where
 // the field's slope puts the surface. What they can miss is half as deep.
-const MARCH_TOLERANCE: f32 = 4e-4;
+const MARCH_TOLERANCE: f32 = 2e-4;
 // Unbounded shapes stretch to the horizon, where a ray may run beside them for any distance.
 const OUTER_TOLERANCE: f32 = 2e-3;
 // A few units in the last place of an f32.
@@ -18,6 +21,8 @@ struct March {
   // There is no surface before `clear`, and the next sample is `lead` beyond it.
   clear: f32,
   lead: f32,
+  // How long a segment to bound. A shorter one gives a tighter bound.
+  reach: f32,
   // 1 outside the solid, -1 inside, 0 until the first sample.
   side: f32,
   // The latest sample: where, its value on that side (negative if there is none), and its tape.
@@ -32,13 +37,14 @@ struct March {
 }
 
 fn startMarch(ray: Ray, tolerance: f32) -> March {
-  return March(ray.near, 0.0, 0.0, 0.0, -1.0, 0u, -1.0, sdfGrid.grain + ROUNDING * maxMagnitude(ray.origin), tolerance);
+  return March(ray.near, 0.0, FAR, 0.0, 0.0, -1.0, 0u, -1.0, sdfGrid.grain + ROUNDING * maxMagnitude(ray.origin), tolerance);
 }
 
 // Goes on from a point that the samples so far say nothing about.
 fn resumeMarch(march: ptr<function, March>, t: f32) {
   (*march).clear = t;
   (*march).lead = 0.0;
+  (*march).reach = FAR;
   (*march).behindValue = -1.0;
   (*march).slope = -1.0;
 }
@@ -49,7 +55,9 @@ fn marchOnce(tape: u32, ray: Ray, end: f32, share: f32, march: ptr<function, Mar
   let m = *march;
   let t = min(m.clear + m.lead, 0.5 * (m.clear + end));
   let noise = m.noise + ROUNDING * t;
-  let field = tapeDistance(tape, ray.origin + t * ray.direction);
+  let reach = min(m.reach, end - t);
+  let sample = tapeBound(tape, ray.origin + t * ray.direction, reach * vec4f(ray.direction, 1.0));
+  let field = sample.bound.x;
   let side = select(m.side, select(1.0, -1.0, field < -noise), m.side == 0.0);
   let value = side * field + noise;
   (*march).side = side;
@@ -63,22 +71,18 @@ fn marchOnce(tape: u32, ray: Ray, end: f32, share: f32, march: ptr<function, Mar
     return select(t + max(value, -share * t), t + gap * value / (m.behindValue - value), hasBehind);
   }
 
-  // A convex function stays above its secants' extensions, so the secant's root is a safe step.
-  let convex = hasBehind && tape == m.behindTape && tape >= WORD_LAST && side > 0.0 && isConvex(kindOf(tape));
-  var error = 0.0;
-  if (convex) {
-    error = 2.0 * noise + ROUNDING * maxMagnitude(sdfSteps[stepOf(tape)].position);
-  }
-  let slope = select(m.slope, max((value - m.behindValue - error) / gap, -1.0), hasBehind);
+  let fall = select(reach, min(field - sample.bound.y, reach), side > 0.0);
+  let proven = select(reach, reach * value / fall, fall > value);
+  let slope = select(m.slope, max((value - m.behindValue) / gap, -1.0), hasBehind);
   let root = value / max(-slope, 1e-7);
   let tolerance = m.tolerance + share * t + 4.0 * noise;
-  if (convex && root < 0.25 * tolerance && t + root < end) {
-    return t + root;
+  if (sample.onlyUnites && side > 0.0 && hasBehind && fall > value && max(proven, root) < 0.5 * tolerance) {
+    return t + proven;
   }
-  let safe = select(max(value, min(1.06 * root + 4.0 * noise, tolerance)), root, convex);
-  let clear = min(t + safe, end);
+  let safe = max(max(value, proven), min(1.06 * root + 4.0 * noise, tolerance));
+  let clear = select(min(t + safe, end), end, safe >= end - t);
   let expected = max(value + slope * (clear - t), 0.0) / (1.0 - min(slope, 0.6));
-  let lead = select(max(RELAXATION * (expected + value) - value, 0.0), 0.0, convex || safe > value);
-  *march = March(clear, lead, side, t, value, tape, slope, m.noise, m.tolerance);
+  let lead = select(max(RELAXATION * (expected + value) - value, 0.0), 0.0, fall < 0.999 * reach || safe > 1.001 * value);
+  *march = March(clear, lead, select(3.0 * safe, FAR, clear == end), side, t, value, tape, slope, m.noise, m.tolerance);
   return FAR;
 }

@@ -56,8 +56,9 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
   var end = t;
   var share = OUTER_TOLERANCE;
 
+  // One flat loop, so that on a GPU no ray waits for its neighbours to finish a run of cells or of samples.
   loop {
-    while (march.clear >= end) {
+    if (march.clear >= end) {
       t = end;
       if (t >= far) {
         return FieldHit(FAR, 0u);
@@ -88,9 +89,11 @@ fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
         resumeMarch(&march, end);
       }
     }
-    let crossing = marchOnce(word, ray, end, share, &march);
-    if (crossing < FAR) {
-      return FieldHit(crossing, word);
+    if (march.clear < end) {
+      let crossing = marchOnce(word, ray, end, share, &march);
+      if (crossing < FAR) {
+        return FieldHit(crossing, word);
+      }
     }
   }
 }

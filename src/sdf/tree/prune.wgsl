@@ -77,13 +77,13 @@ fn pruneTape(tape: u32, centre: vec3f, radius: f32, destination: u32) -> Pruned 
     } else if (kind == KIND_CLOSE) {
       depth--;
       nextStart = start - 1u;
-      sum = sumsAside[depth];
+      sum = sumsAside[depth].x;
       start = startsAside[depth];
     }
 
     var verdict = KEEP_BOTH;
     if (kind == KIND_OPEN) {
-      sumsAside[depth] = sum;
+      sumsAside[depth].x = sum;
       startsAside[depth] = start;
       depth++;
       sum = FAR;
