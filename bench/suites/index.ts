@@ -6,4 +6,5 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   sdf: () => import('./sdf.ts'),
   cpu: () => import('./cpu.ts'),
   formats: () => import('./formats.ts'),
+  mesh: () => import('./mesh.ts'),
 };

@@ -10,6 +10,7 @@ const SHARP_COSINE = 0.906;
 const BORDER_TOLERANCE = 0.02;
 const FACING_COSINE = 0.9;
 const LEAST_HEIGHT = 0.02;
+const SLIVER_HEIGHT = 0.001;
 /** Passes end once one removes less than this share of the vertices that are left. */
 const WORTHWHILE_SHARE = 0.01;
 
@@ -104,10 +105,16 @@ class Collapser {
   }
 
   #staysSound(target: number): boolean {
-    const { starts, ends, facetOf, count, mesh } = this.#fan;
+    const { starts, ends, facetOf, count, centre, mesh } = this.#fan;
     for (let index = 0; index < count; index++) {
-      if (starts[index] === target || ends[index] === target) continue;
-      if (!isSound(mesh, facetOf[index], target, starts[index], ends[index], FACING_COSINE, LEAST_HEIGHT)) return false;
+      const start = starts[index];
+      const end = ends[index];
+      const facet = facetOf[index];
+      if (start === target || end === target) continue;
+      if (isSound(mesh, facet, target, start, end, FACING_COSINE, LEAST_HEIGHT)) continue;
+      // A sliver may stay one, or a cluster of close vertices could never be taken apart.
+      if (isSound(mesh, facet, centre, start, end, 0, 4 * LEAST_HEIGHT)) return false;
+      if (!isSound(mesh, facet, target, start, end, FACING_COSINE, SLIVER_HEIGHT)) return false;
     }
     return true;
   }

@@ -35,3 +35,6 @@ export const SurfacePoint = defineStruct('SurfacePoint', {
 
 /** Three positions, each followed by its normal. For an edge, the third normal is zero. */
 export const FEATURE_WORDS = 18;
+
+/** An edge across a thin wall: its two ends, the way that its triangles face, and the difference of its ends' normals. */
+export const RIM_WORDS = 12;

@@ -1,9 +1,9 @@
-// Puts vertices on the surface: where it crosses the grid's edges, and on its sharp edges and corners.
+// Puts vertices on the surface: where it crosses the grid's edges, and on the rims of thin walls.
 
 // In cells.
 const ROOT_TOLERANCE: f32 = 0.01;
-const FEATURE_TOLERANCE: f32 = 0.003;
-const FEATURE_REACH: f32 = 4.0;
+const RIM_REACH: f32 = 2.5;
+const RIM_STEP: f32 = 0.25;
 // Keeps the vertices on different edges of one sample apart.
 const END_CLEARANCE: f32 = 0.0005;
 
@@ -50,6 +50,26 @@ fn findCrossing(inner: Sample, outer: vec3f) -> f32 {
   return along;
 }
 
+// Stores the SurfacePoint between an inside and an outside point.
+fn storeCrossing(index: u32, inner: Sample, outer: vec3f) {
+  let edge = outer - inner.position;
+  var p = inner.position + clamp(findCrossing(inner, outer), END_CLEARANCE, 1.0 - END_CLEARANCE) * edge;
+
+  let point = fieldPoint(p, meshJob.withMaterials != 0u);
+  var tangent = tangentOf(point, p);
+  if (tangent.slope == 0.0) {
+    tangent = Tangent(normalize(edge + vec3f(1e-9)), 0.0, 1.0);
+  }
+  p -= clamp(tangent.value / tangent.slope, -ROOT_TOLERANCE, ROOT_TOLERANCE) * tangent.normal;
+  let at = POINT_WORDS * index;
+  storeVector(at + POINT_POSITION, p);
+  storeVector(at + POINT_NORMAL, tangent.normal);
+  if (meshJob.withMaterials != 0u) {
+    meshOutput[at + POINT_COLOR] = packSrgb(point.material.color);
+    meshOutput[at + POINT_MATERIAL] = sdfSteps[point.step].material % NAMED_MATERIAL;
+  }
+}
+
 // Takes grid edges, and gives SurfacePoints.
 @compute @workgroup_size(64)
 fn placeVertices(@builtin(global_invocation_id) id: vec3u) {
@@ -61,100 +81,33 @@ fn placeVertices(@builtin(global_invocation_id) id: vec3u) {
   let low = vec3f(vec3u(xy & 0xffffu, xy >> 16u, rest & 0xffffu));
   let high = low + select(vec3f(0.0), vec3f(1.0), vec3u((rest >> 16u) & 3u) == vec3u(0u, 1u, 2u));
   let lowIsInside = (rest >> 18u) != 0u;
-  let inner = sampleAt(select(high, low, lowIsInside));
-  let outer = select(low, high, lowIsInside);
-  let edge = outer - inner.position;
-  var p = inner.position + clamp(findCrossing(inner, outer), END_CLEARANCE, 1.0 - END_CLEARANCE) * edge;
-
-  let point = fieldPoint(p, meshJob.withMaterials != 0u);
-  var tangent = tangentOf(point, p);
-  if (tangent.slope == 0.0) {
-    tangent = Tangent(normalize(edge), 0.0, 1.0);
-  }
-  p -= clamp(tangent.value / tangent.slope, -ROOT_TOLERANCE, ROOT_TOLERANCE) * tangent.normal;
-  let at = POINT_WORDS * id.x;
-  storeVector(at + POINT_POSITION, p);
-  storeVector(at + POINT_NORMAL, tangent.normal);
-  if (meshJob.withMaterials != 0u) {
-    meshOutput[at + POINT_COLOR] = packSrgb(point.material.color);
-    meshOutput[at + POINT_MATERIAL] = sdfSteps[point.step].material % NAMED_MATERIAL;
-  }
+  storeCrossing(id.x, sampleAt(select(high, low, lowIsInside)), select(low, high, lowIsInside));
 }
 
-// A plane is its normal and its distance from the origin.
-fn planeThrough(normal: vec3f, point: vec3f) -> vec4f {
-  return vec4f(normal, dot(normal, point));
-}
-
-// Where three planes meet or, if they share no corner, the point nearest the origin on the first two. FAR if none.
-fn meet(a: vec4f, b: vec4f, c: vec4f) -> vec3f {
-  let line = cross(a.xyz, b.xyz);
-  let isCorner = abs(dot(line, c.xyz)) > 0.02;
-  let third = select(vec4f(line, 0.0), c, isCorner);
-  let volume = dot(line, third.xyz);
-  if (abs(volume) < 1e-4) {
-    return vec3f(FAR);
-  }
-  return (a.w * cross(b.xyz, third.xyz) + b.w * cross(third.xyz, a.xyz) + third.w * line) / volume;
-}
-
-// Looks for the edge or corner where these tangent planes meet, with the origin at `centre`. Each guess that misses
-// the surface gives a better plane for the face that it is nearest to. FAR if there is none nearby.
-fn findFeature(centre: vec3f, first: vec4f, second: vec4f, third: vec4f) -> vec3f {
-  var a = first;
-  var b = second;
-  var c = third;
-  var guess = meet(a, b, c);
-  for (var turn = 0u; turn < 8u && largest(abs(guess)) < FEATURE_REACH; turn++) {
-    let tangent = tangentAt(centre + guess);
-    if (abs(tangent.value) < FEATURE_TOLERANCE) {
-      return guess;
-    }
-    if (tangent.slope < 0.01) {
-      break;
-    }
-    let distance = tangent.value / tangent.slope;
-    let landing = guess - distance * tangent.normal;
-    let plane = planeThrough(tangent.normal, landing);
-    let likeness = vec3f(dot(plane.xyz, a.xyz), dot(plane.xyz, b.xyz), dot(plane.xyz, c.xyz));
-    if (largest(likeness) > mix(max(dot(a.xyz, b.xyz), 0.0), 1.0, 0.95)) {
-      let nearest = largestAxis(likeness);
-      a = mix(a, plane, nearest.x);
-      b = mix(b, plane, nearest.y);
-      c = mix(c, plane, nearest.z);
-      guess = meet(a, b, c);
-    } else if (all(c.xyz == vec3f(0.0)) && abs(dot(normalize(cross(a.xyz, b.xyz)), plane.xyz)) > 0.5) {
-      // The edge ends before it gets here, at another face.
-      c = plane;
-      guess = meet(a, b, c);
-    } else if (abs(distance) < 0.05) {
-      return landing;
-    } else {
-      // The edge is rounded, or the field leads straight to it.
-      guess = landing;
-    }
-  }
-  return vec3f(FAR);
-}
-
-// Takes two or three surface points with their normals, and gives the point that belongs between them.
+// Takes edges across a thin wall, and walks along the wall's middle to its rim. The same finds the bottom of a crack.
 @compute @workgroup_size(64)
-fn placeFeatures(@builtin(global_invocation_id) id: vec3u) {
+fn placeRims(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= meshJob.count) {
     return;
   }
-  let at = FEATURE_WORDS * id.x;
-  let thirdNormal = inputVector(at + 15u);
-  let centre = (inputVector(at) + inputVector(at + 6u) + inputVector(at + 12u)) / select(3.0, 2.0, all(thirdNormal == vec3f(0.0)));
-  var offset = findFeature(
-    centre,
-    planeThrough(inputVector(at + 3u), inputVector(at) - centre),
-    planeThrough(inputVector(at + 9u), inputVector(at + 6u) - centre),
-    planeThrough(thirdNormal, inputVector(at + 12u) - centre),
-  );
-  if (offset.x == FAR) {
-    let tangent = tangentAt(centre);
-    offset = -clamp(tangent.value / max(tangent.slope, 0.1), -0.5, 0.5) * tangent.normal;
+  let at = RIM_WORDS * id.x;
+  let middle = 0.5 * (inputVector(at) + inputVector(at + 3u));
+  let across = normalize(inputVector(at + 9u));
+  let facing = inputVector(at + 6u) - dot(inputVector(at + 6u), across) * across;
+  let outwards = facing / max(length(facing), 1e-12);
+  let start = Sample(middle, fieldValue(middle));
+  let stride = select(-RIM_STEP, RIM_STEP, start.value < 0.0) * outwards;
+  var inner = Sample(middle - 0.001 * outwards, -1.0);
+  var outer = middle + 0.001 * outwards;
+  var before = start;
+  for (var walked = 0.0; walked < RIM_REACH; walked += RIM_STEP) {
+    let next = Sample(before.position + stride, fieldValue(before.position + stride));
+    if ((next.value < 0.0) != (start.value < 0.0)) {
+      inner = Sample(select(next.position, before.position, start.value < 0.0), min(next.value, before.value));
+      outer = select(before.position, next.position, start.value < 0.0);
+      break;
+    }
+    before = next;
   }
-  storeVector(3u * id.x, centre + offset);
+  storeCrossing(id.x, inner, outer);
 }

@@ -19,7 +19,7 @@ const BATCH = { accelerated: 2 ** 20, plain: 2 ** 15 };
 
 /** One kernel, run over a list of items. */
 export interface Pass {
-  readonly entryPoint: 'classifyBricks' | 'sampleBricks' | 'placeVertices' | 'placeFeatures';
+  readonly entryPoint: 'classifyBricks' | 'sampleBricks' | 'placeVertices' | 'placeRims' | 'placeFeatures';
   readonly count: number;
   readonly invocationsEach?: number;
   readonly outputWordsEach: number;

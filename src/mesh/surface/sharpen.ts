@@ -10,8 +10,8 @@ import { FEATURE_WORDS } from './layout.ts';
 const SHARP_COSINE = 0.94;
 const SHARP_DISTANCE = 0.2;
 const FLAT_COSINE = 0.999999;
-/** How far a corner may lie from its triangle's tangent plane. On a curve, the triangle is then off by a quarter of it. */
-const CURVED_TOLERANCE = 0.1;
+/** How far a corner may lie from its tangent plane. On a curve, the mean error is under half of it. */
+const CURVED_TOLERANCE = 0.05;
 /** Normals 6° apart on one edge: a curve so tight that its triangles are all needed. */
 const TIGHT_COSINE = 0.995;
 const NONE = -1;

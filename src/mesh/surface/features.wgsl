@@ -1,0 +1,83 @@
+// Puts vertices on the surface's sharp edges and corners.
+
+// In cells.
+const FEATURE_TOLERANCE: f32 = 0.003;
+const FEATURE_REACH: f32 = 4.0;
+
+// A plane is its normal and its distance from the origin.
+fn planeThrough(normal: vec3f, point: vec3f) -> vec4f {
+  return vec4f(normal, dot(normal, point));
+}
+
+// Where three planes meet or, if they share no corner, the point nearest the origin on the first two. FAR if none.
+fn meet(a: vec4f, b: vec4f, c: vec4f) -> vec3f {
+  let line = cross(a.xyz, b.xyz);
+  let isCorner = abs(dot(line, c.xyz)) > 0.02;
+  let third = select(vec4f(line, 0.0), c, isCorner);
+  let volume = dot(line, third.xyz);
+  if (abs(volume) < 1e-4) {
+    return vec3f(FAR);
+  }
+  return (a.w * cross(b.xyz, third.xyz) + b.w * cross(third.xyz, a.xyz) + third.w * line) / volume;
+}
+
+// Looks for the edge or corner where these tangent planes meet, with the origin at `centre`. Each guess that misses
+// the surface gives a better plane for the face that it is nearest to. FAR if there is none nearby.
+fn findFeature(centre: vec3f, first: vec4f, second: vec4f, third: vec4f) -> vec3f {
+  var a = first;
+  var b = second;
+  var c = third;
+  var guess = meet(a, b, c);
+  for (var turn = 0u; turn < 8u && largest(abs(guess)) < FEATURE_REACH; turn++) {
+    let tangent = tangentAt(centre + guess);
+    if (abs(tangent.value) < FEATURE_TOLERANCE) {
+      return guess;
+    }
+    if (tangent.slope < 0.01) {
+      break;
+    }
+    let distance = tangent.value / tangent.slope;
+    let landing = guess - distance * tangent.normal;
+    let plane = planeThrough(tangent.normal, landing);
+    let likeness = vec3f(dot(plane.xyz, a.xyz), dot(plane.xyz, b.xyz), dot(plane.xyz, c.xyz));
+    if (largest(likeness) > mix(max(dot(a.xyz, b.xyz), 0.0), 1.0, 0.95)) {
+      let nearest = largestAxis(likeness);
+      a = mix(a, plane, nearest.x);
+      b = mix(b, plane, nearest.y);
+      c = mix(c, plane, nearest.z);
+      guess = meet(a, b, c);
+    } else if (all(c.xyz == vec3f(0.0)) && abs(dot(normalize(cross(a.xyz, b.xyz)), plane.xyz)) > 0.5) {
+      // The edge ends before it gets here, at another face.
+      c = plane;
+      guess = meet(a, b, c);
+    } else if (abs(distance) < 0.05) {
+      return landing;
+    } else {
+      // The edge is rounded, or the field leads straight to it.
+      guess = landing;
+    }
+  }
+  return vec3f(FAR);
+}
+
+// Takes two or three surface points with their normals, and gives the point that belongs between them.
+@compute @workgroup_size(64)
+fn placeFeatures(@builtin(global_invocation_id) id: vec3u) {
+  if (id.x >= meshJob.count) {
+    return;
+  }
+  let at = FEATURE_WORDS * id.x;
+  let thirdNormal = inputVector(at + 15u);
+  let centre = (inputVector(at) + inputVector(at + 6u) + inputVector(at + 12u)) / select(3.0, 2.0, all(thirdNormal == vec3f(0.0)));
+  var offset = findFeature(
+    centre,
+    planeThrough(inputVector(at + 3u), inputVector(at) - centre),
+    planeThrough(inputVector(at + 9u), inputVector(at + 6u) - centre),
+    planeThrough(thirdNormal, inputVector(at + 12u) - centre),
+  );
+  if (offset.x == FAR) {
+    let tangent = tangentAt(centre);
+    offset = -clamp(tangent.value / max(tangent.slope, 0.1), -0.5, 0.5) * tangent.normal;
+  }
+  storeVector(3u * id.x, centre + offset);
+}
