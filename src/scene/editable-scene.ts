@@ -7,7 +7,7 @@ import { keysOf } from './edit/check-joins.ts';
 import type { NodeRef } from './edit/find.ts';
 import { type NodeHandle, Slot } from './edit/handle.ts';
 import { SceneTree } from './edit/tree.ts';
-import { type NodeChanges, withChanges } from './edit/update.ts';
+import { type NodeChanges, withChanges, withoutStaleAsset } from './edit/update.ts';
 import { type Change, History, type TransactionOptions } from './history/history.ts';
 import { WorldJournals } from './history/world-journals.ts';
 import { checkNode, type NodeLike } from './schema/check-node.ts';
@@ -124,7 +124,9 @@ export class EditableScene {
 
   /** Replaces whole keys of the document, such as `camera` or `materials`. Undefined removes one. */
   set(changes: SceneInput): void {
-    const document = checkDocument({ ...this.document, ...changes });
+    const [before, after] = [this.document.environment, changes.environment];
+    const environment = before && after && { environment: withoutStaleAsset(before, after) };
+    const document = checkDocument({ ...this.document, ...changes, ...environment });
     const hasNodes = changes.objects || changes.definitions;
     this.#record(this.#tree.reset(hasNodes ? mapDocumentLeaves(document, this.#generate) : document), 'Change');
   }

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { load as loadPortably, parseScene } from '../../src/index.ts';
 import { load, loadAssets } from '../../src/node/index.ts';
 import { serveFolder } from '../support/browser.ts';
-import { castleVox, castleWorld, cellsOf } from '../support/samples.ts';
+import { castleVox, castleWorld, cellsOf, SKY_HDR } from '../support/samples.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 const vox = await castleVox();
@@ -88,4 +88,13 @@ test('loadAssets reads what text or an edit names, and keeps the handles', async
   scene.update(castle, { crop: { min: [-99, 0, -99], max: [99, 1, 99] } });
   await loadAssets(scene, { files: { 'castle.vox': vox } });
   expect(castle.node.world.count).toBe(400);
+});
+
+test("a new src replaces the environment's picture", async () => {
+  const files = { 'a.json': '{ "environment": { "type": "image", "src": "a.hdr" } }', 'a.hdr': SKY_HDR };
+  const scene = await load('a.json', { files });
+  scene.set({ environment: { ...scene.document.environment, rotation: 90 } });
+  expect(scene.document.environment.picture.width).toBe(2);
+  scene.set({ environment: { ...scene.document.environment, src: 'b.hdr' } });
+  await expect(loadAssets(scene, { files })).rejects.toThrow('Cannot read b.hdr');
 });

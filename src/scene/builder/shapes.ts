@@ -28,3 +28,6 @@ export const torus = (radius?: number, tube?: number, options?: OptionsOf<'torus
 
 /** Endless ground: everything below y = 0. */
 export const plane = (options?: OptionsOf<'plane'>): Model => new Model({ type: 'plane', ...options });
+
+/** The solid of a mesh file, which `load` or `loadAssets` will read. */
+export const mesh = (src: string, options?: OptionsOf<'mesh'>): Model => new Model({ type: 'mesh', src, ...options });

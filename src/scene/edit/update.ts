@@ -1,6 +1,8 @@
+import { type AssetHolder, assetOf } from '../assets.ts';
 import type { SceneNode } from '../document.ts';
 import { sourceKey } from '../read-options.ts';
 import type { NodeLike } from '../schema/check-node.ts';
+import { ATTACHMENTS } from '../schema/node-types.ts';
 
 type KeysOfAny<Union> = Union extends unknown ? keyof Union : never;
 type ValueInAny<Union, Key extends PropertyKey> = Union extends unknown
@@ -22,7 +24,12 @@ export function withChanges(node: SceneNode, changes: NodeChanges): object {
     ...(changes.quaternion !== undefined && { rotation: undefined }),
     ...changes,
   };
-  const needsReading =
-    node.type === 'voxels' && changed.src && !changes.world && sourceKey(node) !== sourceKey(changed);
-  return needsReading ? { ...changed, world: undefined } : changed;
+  return withoutStaleAsset(node, changed);
+}
+
+/** Takes from a changed node or environment the asset that came from a file that it no longer names. */
+export function withoutStaleAsset<Holder extends AssetHolder>(old: AssetHolder, changed: Holder): Holder {
+  const asset = assetOf(changed);
+  const isStale = asset && asset === assetOf(old) && changed.src !== undefined && sourceKey(old) !== sourceKey(changed);
+  return isStale ? { ...changed, ...Object.fromEntries(ATTACHMENTS.map((key) => [key, undefined])) } : changed;
 }

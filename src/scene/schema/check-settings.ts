@@ -31,6 +31,9 @@ type Kind = keyof typeof SETTINGS;
 /** In the order of a saved file. */
 export const DOCUMENT_KEYS = ['$schema', 'version', ...Object.keys(SETTINGS), 'definitions', 'objects'];
 
+/** Lists and records that were made here, which no caller will change. */
+const ownHolders = new WeakSet<object>();
+
 /** Maps a list or the values of a record, and returns the same one if nothing changed. */
 function mapEach<Item>(holder: unknown, holds: 'list' | 'names', change: (item: Item) => unknown): unknown {
   if (holds === 'list' ? !Array.isArray(holder) : !isRecord(holder)) {
@@ -40,13 +43,13 @@ function mapEach<Item>(holder: unknown, holds: 'list' | 'names', change: (item: 
   }
   const before = Object.entries(holder as Record<string, Item>);
   const after = before.map(([key, item], index) => within([holds === 'list' ? index : key], () => change(item)));
-  if (after.every((item, index) => item === before[index][1] && canonicalName(before[index][0]) === before[index][0]))
-    return holder;
-  if (holds === 'list') return after;
-  const named = Object.fromEntries(before.map(([key], index) => [canonicalName(key), after[index]]));
-  if (Object.keys(named).length < after.length)
+  if (ownHolders.has(holder as object) && after.every((item, index) => item === before[index][1])) return holder;
+  const mapped =
+    holds === 'list' ? after : Object.fromEntries(before.map(([key], index) => [canonicalName(key), after[index]]));
+  if (Object.keys(mapped).length < after.length)
     throw new SceneError('a name with an accent is given twice. Remove one.');
-  return named;
+  ownHolders.add(mapped);
+  return mapped;
 }
 
 /** Passes the camera, each light, each material and so on through `change`. */
@@ -68,10 +71,8 @@ export function mapSettings<Settings extends object>(
 
 export function checkStillSetting(kind: Kind, input: unknown): object {
   const { picture, ...rest } = Object(input);
-  const hasPicture = isAttachment(rest.type, 'picture', picture);
-  return hasPicture
-    ? { ...checkValue(SETTINGS[kind].schema, rest), picture }
-    : checkValue(SETTINGS[kind].schema, input);
+  if (picture !== undefined && !isAttachment(rest.type, 'picture', picture)) throw unknownKey('picture', ['src']);
+  return { ...checkValue(SETTINGS[kind].schema, rest), ...(picture && { picture }) };
 }
 
 const checked = new WeakMap<object, Kind>();

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { nodeFields } from '../../sdf/node-fields.ts';
 import { tracksSchema } from '../animation/tracks.ts';
 import { SETTINGS } from './check-settings.ts';
 import { fieldsOf, NODE_TYPES } from './node-types.ts';
@@ -33,7 +34,8 @@ export function sceneJsonSchema(): Record<string, unknown> {
   const nodeTypes = NODE_TYPES.map((nodeType) => {
     const { type, description } = nodeType;
     const schema = convert(z.strictObject({ type: z.literal(type), ...fieldsOf(nodeType) }));
-    return [type, { description, ...withKeys(schema, type === 'group' ? { children: nodes, animate } : { animate }) }];
+    const keys = { modifiers: reference('modifiers'), animate, ...(type === 'group' && { children: nodes }) };
+    return [type, { description, ...withKeys(schema, keys) }];
   });
   const settings = Object.entries(SETTINGS).map(([key, { schema, holds }]) => {
     const one = withKeys(convert(schema), { animate });
@@ -57,6 +59,7 @@ export function sceneJsonSchema(): Record<string, unknown> {
     },
     definitions: {
       node: { oneOf: NODE_TYPES.map(({ type }) => reference(type)) },
+      modifiers: convert(nodeFields.modifiers),
       keyframes: convert(tracksSchema),
       ...Object.fromEntries(nodeTypes),
     },
