@@ -3,8 +3,9 @@
 // The body and its time are halved into pieces, and the Lipschitz bound clears those far from the surface. A small
 // piece takes the surface to be locally convex, so that a tangent plane says how far it can safely go. A contact counts
 // only once a point of the body is found on the surface; a piece that finds neither is halved again.
-import { add, clamp, dot, length, normalize, perAxis, scale, subtract, type Vec3, ZERO } from '../../math/vector.ts';
-import { boxReach, type Contact, type Path } from './body.ts';
+import { add, dot, length, normalize, perAxis, scale, subtract, type Vec3, ZERO } from '../../math/vector.ts';
+import type { Contact, Path } from './body.ts';
+import { foremostPoint, nearestIn, type Piece, withinRadius } from './piece.ts';
 
 export interface FieldSample {
   /** 1-Lipschitz, and negative inside. */
@@ -16,14 +17,6 @@ export interface FieldSample {
 
 export type Field = (point: Vec3) => FieldSample;
 
-/** A box in the body's own space, during a span of time. */
-interface Piece {
-  readonly centre: Vec3;
-  readonly half: Vec3;
-  readonly start: number;
-  readonly end: number;
-}
-
 /** Where the field's first-order model at `point` has its surface: `gap` behind it along `normal`. */
 interface Tangent extends FieldSample {
   readonly point: Vec3;
@@ -31,6 +24,8 @@ interface Tangent extends FieldSample {
   readonly gap: number;
 }
 
+/** How many small pieces span a body. */
+const USUAL_FINENESS = 4;
 const ADVANCES = 5;
 /** Fractal surfaces never look convex. After this many halvings of small pieces, their centres decide. */
 const MOST_REFINEMENTS = 5000;
@@ -38,13 +33,20 @@ const LEAST_STEEPNESS = 0.01;
 
 /** The first contact before the fraction `limit` of the motion. */
 export function sweepField(field: Field, path: Path, limit: number): (Contact & { step: number }) | undefined {
-  const search = new Search(field, path, limit);
-  search.visit({ centre: ZERO, half: path.half, start: 0, end: Math.min(limit, 1) });
-  return search.contact;
+  const search = new Search(field, path, limit, USUAL_FINENESS);
+  search.visit({ centre: ZERO, half: path.half, start: 0, end: limit });
+  const { contact } = search;
+  if (!contact || !search.isInDoubt) return contact;
+  const closer = new Search(field, path, contact.time, 4 * USUAL_FINENESS);
+  const start = Math.max(0, contact.time - Math.min(...path.half) / path.distance);
+  closer.visit({ centre: ZERO, half: path.half, start, end: contact.time });
+  return closer.contact ?? contact;
 }
 
 class Search {
   contact?: Contact & { step: number };
+  /** Whether the surface was found to be hollow where it had been taken to be convex. */
+  isInDoubt = false;
   /** Gaps up to this are contact. */
   readonly #touch: number;
   readonly #smallHalf: number;
@@ -54,9 +56,10 @@ class Search {
     private readonly field: Field,
     private readonly path: Path,
     private limit: number,
+    fineness: number,
   ) {
     this.#touch = path.tolerance / 8;
-    this.#smallHalf = 1.01 * Math.max(Math.min(...path.half) / 4, Math.max(...path.half) / 16);
+    this.#smallHalf = (1.01 * Math.max(Math.min(...path.half), Math.max(...path.half) / 4)) / fineness;
   }
 
   visit(whole: Piece): void {
@@ -99,27 +102,51 @@ class Search {
     let time = piece.start;
     let blocking: Vec3 | undefined;
     for (let advance = 0; advance < ADVANCES; advance++) {
-      const { normal, gap, point } = tangent;
-      const lowest = Math.max(dot(piece.centre, normal) - boxReach(piece.half, normal), -path.reachAlong(normal));
-      const clearance = gap + dot(subtract(path.centreAt(time), point), normal) + lowest;
+      const { normal } = tangent;
       const closing = -dot(path.motion, normal);
-      if (clearance > 0) {
-        // The foremost corner shows whether the surface curves up to meet the piece.
-        if (clearance > closing * (piece.end - time))
-          return this.#tangentAt(this.#corner(piece, normal), piece.end).gap > 0;
-        time += clearance / closing;
-        blocking = normal;
-      }
+      const foremost = foremostPoint(piece, normal, path.radius);
+      const clearance = this.#heightOver(tangent, foremost, time);
+      if (clearance > Math.max(0, closing * (piece.end - time))) return this.#keepsTo(tangent, piece, foremost);
+      if (clearance > 0) [time, blocking] = [time + clearance / closing, normal];
+
       // A corner meets a face, and the nearest point meets a corner or an edge.
-      const surface = subtract(subtract(point, scale(normal, gap)), path.centreAt(time));
-      const witness = advance % 2 === 0 ? this.#corner(piece, normal) : this.#inBody(nearestIn(piece, surface));
+      const surface = subtract(subtract(tangent.point, scale(normal, tangent.gap)), path.centreAt(time));
+      const witness = advance % 2 === 0 ? foremost : withinRadius(nearestIn(piece, surface), path.radius);
       tangent = this.#tangentAt(witness, time);
       if (tangent.gap > this.#touch) continue;
-      if (tangent.gap < -this.#touch && time > piece.start) return false;
+      if (tangent.gap < -this.#touch && time > 0) return this.#retreat(witness, time);
       this.#record(time, witness, blocking ?? tangent.normal, tangent.step);
       return true;
     }
     return false;
+  }
+
+  /** Whether the surface stays near a tangent plane at a piece's corners, instead of curving up to meet them. */
+  #keepsTo(tangent: Tangent, piece: Piece, foremost: Vec3): boolean {
+    const { motion, distance, radius } = this.path;
+    const leading = foremostPoint(piece, scale(motion, distance > 0 ? -1 / distance : 0), radius);
+    return [foremost, leading].every((corner) => {
+      const { gap } = this.#tangentAt(corner, piece.end);
+      return gap > 0 && gap > 0.7 * this.#heightOver(tangent, corner, piece.end);
+    });
+  }
+
+  /** Finds when a point of the body that has gone too deep went in. Something else may touch sooner still. */
+  #retreat(witness: Vec3, tooLate: number): false {
+    let [early, late] = [Math.max(0, tooLate - (4 * this.#smallHalf) / this.path.distance), tooLate];
+    while ((late - early) * this.path.distance > this.#touch) {
+      const middle = (early + late) / 2;
+      if (this.#tangentAt(witness, middle).value > 0) early = middle;
+      else late = middle;
+    }
+    const { normal, step } = this.#tangentAt(witness, late);
+    this.#record(late, witness, normal, step);
+    this.isInDoubt = true;
+    return false;
+  }
+
+  #heightOver({ point, normal, gap }: Tangent, inBody: Vec3, time: number): number {
+    return gap + dot(subtract(add(this.path.centreAt(time), inBody), point), normal);
   }
 
   #record(time: number, witness: Vec3, surfaceNormal: Vec3, step: number): void {
@@ -135,20 +162,6 @@ class Search {
     this.limit = time === 0 ? -1 : Math.max(0, time - this.#touch / distance);
   }
 
-  /** The point of a piece that lies farthest against a normal. Ties go outwards from the body's centre. */
-  #corner(piece: Piece, normal: Vec3): Vec3 {
-    const { centre, half } = piece;
-    const pole = scale(normal, -(this.path.radius ?? 0));
-    if (this.path.radius !== undefined && length(subtract(nearestIn(piece, pole), pole)) === 0) return pole;
-    const side = (axis: number): number => Math.sign(Math.abs(normal[axis]) > 1e-5 ? -normal[axis] : centre[axis]);
-    return this.#inBody(perAxis((axis) => centre[axis] + side(axis) * half[axis]));
-  }
-
-  #inBody(point: Vec3): Vec3 {
-    const { radius = Infinity } = this.path;
-    return length(point) > radius ? scale(normalize(point), radius) : point;
-  }
-
   #tangentAt(inBody: Vec3, time: number): Tangent {
     const point = add(this.path.centreAt(time), inBody);
     const { value, gradient, step } = this.field(point);
@@ -157,6 +170,3 @@ class Search {
     return { value, gradient, step, point, normal, gap: steepness > LEAST_STEEPNESS ? value / steepness : value };
   }
 }
-
-const nearestIn = ({ centre, half }: Piece, point: Vec3): Vec3 =>
-  perAxis((axis) => clamp(point[axis], centre[axis] - half[axis], centre[axis] + half[axis]));

@@ -20,6 +20,9 @@ export interface BoxTape {
 /** One for each halving of the largest edit, and a brick's. */
 const MOST_NESTED_TAPES = 32;
 
+/** Shapes this near still colour a cell, so that every cell on a cut face takes its cutter's material. */
+const MARGIN = 2;
+
 /** A field on the host device, asked which cells it holds. */
 export class BrushField {
   readonly #device = hostDevice();
@@ -41,7 +44,7 @@ export class BrushField {
 
   /** Makes these shapes the brush. `origin` is a cell near them. Returns the tape that is right everywhere. */
   load(source: FieldSource, origin: Vec3): BoxTape {
-    this.field.update(source, { origin });
+    this.field.update(source, { origin, margin: MARGIN });
     const whole = this.field.tape();
     const [tape] = this.#tapes.store([whole], MOST_NESTED_TAPES * whole.length);
     for (const name of ['pruneBox', 'sampleChunk'])

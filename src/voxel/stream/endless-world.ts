@@ -94,6 +94,7 @@ export class EndlessWorld extends TerrainWorld {
   }
 
   override ensureFocus(focus: Vec3): void {
+    this.#dismissGuests();
     for (let isDone = this.#tree.isPlanted; !isDone; ) isDone = this.#advance(focus, { ...EXACT, blocks: true });
   }
 
@@ -194,16 +195,20 @@ export class EndlessWorld extends TerrainWorld {
     const reachable = perAxis((axis) => clamp(focus[axis], -FARTHEST_FOCUS, FARTHEST_FOCUS));
     let isComplete = false;
     this.#heldTile = undefined;
+    this.#dismissGuests();
     this.untracked(() => {
-      for (const at of this.#guests.values()) {
-        const leaf = this.#tree.leafAt(at[0] >> 2, at[2] >> 2);
-        if (leaf) this.#stage.coarsen(leaf.level, at, this.cells.map.get(...at));
-        this.cells.put(...at, 0);
-      }
-      this.#guests.clear();
       isComplete = this.#tree.advance(reachable, pace);
     });
     return isComplete;
+  }
+
+  #dismissGuests(): void {
+    for (const at of this.#guests.values()) {
+      const leaf = this.#tree.leafAt(at[0] >> 2, at[2] >> 2);
+      if (leaf) this.#stage.coarsen(leaf.level, at, this.cells.map.get(...at));
+      this.untracked(() => this.cells.put(...at, 0));
+    }
+    this.#guests.clear();
   }
 
   /** The world to read a column of chunks from, unless that is this one. */
