@@ -18,6 +18,7 @@ const FUNCTIONS = [
   ['log(x)', Math.log, 0.5, 1e30, 2e-7],
   ['pow(x, 2.4)', (x) => x ** 2.4, 0, 4, 8e-7],
   ['pow(vec3(x, 2, 3), vec3(0.1)).x', (x) => x ** 0.1, 0, 4, 3e-7],
+  ['max(sqrt(x), 0) + min(3, sqrt(x)) + saturate(vec3(sqrt(x), x, 2 * x)).x', () => 3, -2, -1, 0],
   ['tanh(x)', Math.tanh, -100, 100, 3e-7],
   ['quantizeToF16(x) * 0x1p24', (x) => Math.round(x * 2 ** 24), 1e-9, 1e-4, 0],
 ];

@@ -18,7 +18,9 @@ fn reverseBits_i32(x: i32) -> i32 { return i32(reverseBits(u32(x))); }
 fn fieldWidth(offset: u32, count: u32) -> u32 { return min(count, 32u - min(offset, 32u)); }
 fn lowBits(count: u32) -> u32 { return select((1u << count) - 1u, 0xffffffffu, count == 32u); }
 
-fn extractBits_u32(x: u32, offset: u32, count: u32) -> u32 { return (x >> offset) & lowBits(min(count, 32u)) & lowBits(32u - min(offset, 32u)); }
+fn extractBits_u32(x: u32, offset: u32, count: u32) -> u32 {
+  return (x >> offset) & lowBits(min(count, 32u)) & lowBits(32u - min(offset, 32u));
+}
 
 fn extractBits_i32(x: i32, offset: u32, count: u32) -> i32 {
   let width = fieldWidth(offset, count);
@@ -47,14 +49,21 @@ fn pack4xI8Clamp_u32(v: vec4i) -> u32 { return pack4xI8(clamp(v, vec4i(-128), ve
 fn pack4x8unorm_u32(v: vec4f) -> u32 { return pack4xI8(vec4i(0.5 + 255.0 * saturate(v))); }
 fn pack4x8snorm_u32(v: vec4f) -> u32 { return pack4xI8(vec4i(floor(0.5 + 127.0 * clamp(v, vec4f(-1.0), vec4f(1.0))))); }
 fn pack2x16unorm_u32(v: vec2f) -> u32 { return packHalves(vec2i(0.5 + 65535.0 * saturate(v))); }
-fn pack2x16snorm_u32(v: vec2f) -> u32 { return packHalves(vec2i(floor(0.5 + 32767.0 * clamp(v, vec2f(-1.0), vec2f(1.0))))); }
+
+fn pack2x16snorm_u32(v: vec2f) -> u32 {
+  return packHalves(vec2i(floor(0.5 + 32767.0 * clamp(v, vec2f(-1.0), vec2f(1.0)))));
+}
 
 fn unpack4xU8_u32(x: u32) -> vec4u { return vec4u(x & 0xffu, (x >> 8u) & 0xffu, (x >> 16u) & 0xffu, x >> 24u); }
 fn unpack4xI8_i32(x: u32) -> vec4i { return vec4i(vec4u(x << 24u, x << 16u, x << 8u, x)) >> vec4u(24u); }
 fn unpack4x8unorm_f32(x: u32) -> vec4f { return vec4f(vec4i(unpack4xU8(x))) / 255.0; }
 fn unpack4x8snorm_f32(x: u32) -> vec4f { return max(vec4f(unpack4xI8(x)) / 127.0, vec4f(-1.0)); }
 fn unpack2x16unorm_f32(x: u32) -> vec2f { return vec2f(vec2i(vec2u(x & 0xffffu, x >> 16u))) / 65535.0; }
-fn unpack2x16snorm_f32(x: u32) -> vec2f { return max(vec2f(vec2i(vec2u(x << 16u, x)) >> vec2u(16u)) / 32767.0, vec2f(-1.0)); }
+
+fn unpack2x16snorm_f32(x: u32) -> vec2f {
+  return max(vec2f(vec2i(vec2u(x << 16u, x)) >> vec2u(16u)) / 32767.0, vec2f(-1.0));
+}
+
 fn dot4U8Packed_u32(a: u32, b: u32) -> u32 { return dot(unpack4xU8(a), unpack4xU8(b)); }
 fn dot4I8Packed_i32(a: u32, b: u32) -> i32 { return dot(unpack4xI8(a), unpack4xI8(b)); }
 

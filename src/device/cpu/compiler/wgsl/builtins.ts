@@ -43,10 +43,14 @@ const instruction =
       kind === 'bool',
     );
 
+/** Against a NaN the instructions give their first operand, so the limit goes there: max(NaN, 0) is 0, as on a GPU. */
 const extreme =
   (name: 'min' | 'max'): Intrinsic =>
-  (call, a, b) =>
-    instruction(call.kind === 'f32' ? `f32.${name}` : `i32.${name}_${call.kind === 'u32' ? 'u' : 's'}`)(call, a, b);
+  (call, a, b) => {
+    const op =
+      call.kind === 'f32' ? (`f32.${name}` as const) : (`i32.${name}_${call.kind === 'u32' ? 'u' : 's'}` as const);
+    return instruction(op)(call, ...(isConstantValue(a) ? [a, b] : [b, a]));
+  };
 
 const number = (like: Value, value: number): Value => {
   const type = elementOf(like.type);

@@ -1,10 +1,15 @@
 // Operands that WGSL allows at run time and refuses as constants. Refusing them here too gives a custom shape the same
 // verdict, with the user's line, on both devices.
+
+import { isPlace } from './access.ts';
 import { fail } from './errors.ts';
 import { isFloat } from './layout.ts';
-import { elementOf, type Value } from './value.ts';
+import { binary, type Operator } from './operators.ts';
+import type { Place } from './place.ts';
+import type { Scope } from './scope.ts';
+import { concrete, elementOf, type Value } from './value.ts';
 
-export function checkConstantOperand(operator: string, left: Value, { parts }: Value): void {
+function checkConstantOperand(operator: string, left: Value, { parts }: Value): void {
   const { scalar } = elementOf(left.type);
   if ('/%'.includes(operator) && !isFloat(scalar) && parts.some(({ type, value }) => type === 'i32' && value === 0)) {
     fail('This divides by zero.');
@@ -33,8 +38,23 @@ export function checkConstantArguments(name: string, args: readonly (Value | und
   }
 }
 
-export function checkConstantResult({ parts }: Value): void {
+function checkConstantResult({ parts }: Value): void {
   if (parts.some(({ op, value }) => op !== 'const' || !Number.isFinite(value))) {
     fail('This constant is infinite or not a number.');
   }
+}
+
+/** Marks a result as a constant if all that it was made from are. */
+export function madeFrom<Result extends Value | Place>(result: Result, ...sources: (Value | Place)[]): Result {
+  if (isPlace(result)) return result;
+  const isConst = sources.every((source) => 'isConst' in source && source.isConst);
+  if (isConst) checkConstantResult(result);
+  return { ...result, isConst };
+}
+
+/** A binary operator, with the rules for constant operands. */
+export function operate(scope: Scope, operator: Operator, left: Value, right: Value): Value {
+  if (right.isConst) checkConstantOperand(operator, left, right);
+  const shiftsAtRunTime = (operator === '<<' || operator === '>>') && !right.isConst;
+  return madeFrom(binary(scope.code, operator, shiftsAtRunTime ? concrete(left) : left, right), left, right);
 }

@@ -11,22 +11,17 @@ import { integer, isConstant, type Node } from '../ir/node.ts';
 import { element, isPlace, member } from './access.ts';
 import { atomic } from './atomics.ts';
 import { callBuiltin } from './builtins.ts';
-import {
-  checkConstantArguments,
-  checkConstantIndex,
-  checkConstantOperand,
-  checkConstantResult,
-} from './constant-rules.ts';
+import { checkConstantArguments, checkConstantIndex, madeFrom, operate } from './constant-rules.ts';
 import { bitcast, construct, inferredType } from './constructors.ts';
 import { fail, locate } from './errors.ts';
 import { layoutOf } from './layout.ts';
 import { parseLiteral } from './literals.ts';
-import { binary, type Operator, unary } from './operators.ts';
+import { unary } from './operators.ts';
 import { walk } from './parse.ts';
 import { arrayLength, load, type Place } from './place.ts';
 import type { Argument, Pointer, Scope } from './scope.ts';
 import { isTypeName, nameOf, resolveType } from './types.ts';
-import { concrete, convert, type Value } from './value.ts';
+import { convert, type Value } from './value.ts';
 
 const CHEAP_TERMS = 12;
 
@@ -40,20 +35,6 @@ function operand(scope: Scope, expression: ExpressionElem): Operand {
   } catch (error) {
     throw locate(error, scope.module.text, expression);
   }
-}
-
-/** Marks a result as a constant if all that it was made from are. */
-function madeFrom<Result extends Value | Place>(result: Result, ...sources: (Value | Place)[]): Result {
-  if (isPlace(result)) return result;
-  const isConst = sources.every((source) => 'isConst' in source && source.isConst);
-  if (isConst) checkConstantResult(result);
-  return { ...result, isConst };
-}
-
-export function operate(scope: Scope, operator: Operator, left: Value, right: Value): Value {
-  if (right.isConst) checkConstantOperand(operator, left, right);
-  const shiftsAtRunTime = (operator === '<<' || operator === '>>') && !right.isConst;
-  return madeFrom(binary(scope.code, operator, shiftsAtRunTime ? concrete(left) : left, right), left, right);
 }
 
 function evaluate(scope: Scope, expression: ExpressionElem): Operand {

@@ -1,5 +1,5 @@
 // WGSL's built-in functions, for the CPU device. Each is named after the built-in and its result's element type. The
-// approximations are Taylor series on a reduced range, at least as accurate as WGSL asks, and they do not branch.
+// approximations are Taylor series on a reduced range, with the last terms adjusted to stand in for those left out.
 
 const PI = 3.141592653589793;
 const LN_2 = 0.6931471805599453;
@@ -15,9 +15,11 @@ const ROUNDER = 12582912.0f;
 
 // sin(x - halfTurns * PI), where that angle is within a quarter turn of 0. PI is split so that the products are exact.
 fn sineNear(x: f32, halfTurns: f32) -> f32 {
-  let r = clamp(x - halfTurns * 3.140625 - halfTurns * 9.67502593994140625e-4 - halfTurns * 1.509957990978e-7, -1.6, 1.6);
+  let reduced = x - halfTurns * 3.140625 - halfTurns * 9.67502593994140625e-4 - halfTurns * 1.509957990978e-7;
+  let r = clamp(reduced, -1.6, 1.6);
   let s = r * r;
-  let tail = (-1.0 / 6.0 + s * (1.0 / 120.0)) + s * s * (-1.0 / 5040.0 + s * (1.0 / 362880.0) + s * s * (-1.0 / 40500000.0));
+  let far = -1.0 / 5040.0 + s * (1.0 / 362880.0) + s * s * (-1.0 / 40500000.0);
+  let tail = -1.0 / 6.0 + s * (1.0 / 120.0) + s * s * far;
   return clamp(r + r * s * tail, -1.0, 1.0);
 }
 
@@ -44,7 +46,8 @@ fn atan2_f32(y: f32, x: f32) -> f32 {
   let isWide = small > large * 0.41421356;
   let r = select(small, small - large, isWide) / select(large, small + large, isWide);
   let s = r * r;
-  let tail = (-1.0 / 3.0 + s * (1.0 / 5.0)) + s * s * ((-1.0 / 7.0 + s * (1.0 / 9.0)) + s * s * (-1.0 / 11.0 + s * (1.0 / 15.0)));
+  let far = -1.0 / 7.0 + s * (1.0 / 9.0) + s * s * (-1.0 / 11.0 + s * (1.0 / 15.0));
+  let tail = -1.0 / 3.0 + s * (1.0 / 5.0) + s * s * far;
   let octant = r + r * s * tail + select(0.0, PI / 4.0, isWide);
   let quadrant = select(octant, PI / 2.0 - octant, abs(y) > abs(x));
   return withSignOf(select(quadrant, PI - quadrant, x < 0.0), y);

@@ -10,9 +10,10 @@ import {
   type WhileElem,
 } from 'wesl/core';
 import { integer, type Node } from '../ir/node.ts';
+import { operate } from './constant-rules.ts';
 import { checkAssertion, constMeaning, declaredName, letMeaning, varMeaning } from './declarations.ts';
 import { fail, locate } from './errors.ts';
-import { argumentOf, branchOn, call, constantOf, operate, placeOf, valueFrom } from './expressions.ts';
+import { argumentOf, branchOn, call, constantOf, placeOf, valueFrom } from './expressions.ts';
 import type { Operator } from './operators.ts';
 import { load, store } from './place.ts';
 import type { Scope } from './scope.ts';
