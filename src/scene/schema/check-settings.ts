@@ -31,6 +31,9 @@ type Kind = keyof typeof SETTINGS;
 /** In the order of a saved file. */
 export const DOCUMENT_KEYS = ['$schema', 'version', ...Object.keys(SETTINGS), 'definitions', 'objects'];
 
+const withoutUndefined = (record: object): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined));
+
 /** Lists and records that were made here, which no caller will change. */
 const ownHolders = new WeakSet<object>();
 
@@ -70,7 +73,7 @@ export function mapSettings<Settings extends object>(
 }
 
 export function checkStillSetting(kind: Kind, input: unknown): object {
-  const { picture, ...rest } = Object(input);
+  const { picture, ...rest } = withoutUndefined(Object(input));
   if (picture !== undefined && !isAttachment(rest.type, 'picture', picture)) throw unknownKey('picture', ['src']);
   return { ...checkValue(SETTINGS[kind].schema, rest), ...(picture && { picture }) };
 }
@@ -102,13 +105,13 @@ export function checkDocument(input: unknown): SceneDocument {
   if (Array.isArray(input.lights) && input.lights.length > LIMITS.lights) {
     throw new SceneError(`there are more than the limit of ${LIMITS.lights}.`, ['lights']);
   }
-  const given = Object.entries(input).filter(([, value]) => value !== undefined);
-  for (const [key] of given) if (!DOCUMENT_KEYS.includes(key)) throw unknownKey(key, DOCUMENT_KEYS.slice(1));
+  const given = withoutUndefined(input);
+  for (const key in given) if (!DOCUMENT_KEYS.includes(key)) throw unknownKey(key, DOCUMENT_KEYS.slice(1));
   if (input.$schema !== undefined && typeof input.$schema !== 'string')
     throw new SceneError('expected text.', ['$schema']);
   return {
     version,
-    ...mapSettings(Object.fromEntries(given), checkSetting),
+    ...mapSettings(given, checkSetting),
     ...(definitions !== undefined && {
       definitions: within(['definitions'], () => mapEach(definitions, 'names', checkNode) as Record<string, SceneNode>),
     }),
