@@ -5,7 +5,7 @@ import { seededRandom } from '../support/random.ts';
 import { sameBytes } from './cells.ts';
 
 const SMALL = { endless: true, size: [64, 64, 64], memory: 16, viewDistance: 600 };
-const flat = { generate: (column) => column.forEach((_x, _z, fill) => fill(0, 8, 1)) };
+const flat = { generate: (column) => column.eachPillar((_x, _z, fill) => fill(0, 8, 1)) };
 
 /** The levels that hold ground under a point. */
 const levelsAt = (world, x, z) =>
@@ -97,7 +97,7 @@ describe('endless terrain', () => {
   });
 
   it("reports a generator's fault", async () => {
-    const generator = { generate: (column) => column.forEach((_x, _z, fill) => fill(0, 8, -1)) };
+    const generator = { generate: (column) => column.eachPillar((_x, _z, fill) => fill(0, 8, -1)) };
     await expect(createTerrain(SMALL, { generator }).settle([0, 0, 0])).rejects.toThrow(/-1 as a material/);
   });
 });

@@ -81,7 +81,7 @@ describe('terrain', () => {
   });
 
   it("runs a user's generator", () => {
-    const generate = (column) => column.forEach((x, z, fill) => fill(-5, 20 + x + z, 1));
+    const generate = (column) => column.eachPillar((x, z, fill) => fill(-5, 20 + x + z, 1));
     const world = createTerrain({ size: [8, 24, 8] }, { generator: { materials: [{ name: 'chalk' }], generate } });
     expect([world.get(-4, 11, -4), world.get(-4, 12, -4), world.bounds().max]).toEqual([1, 0, [4, 24, 4]]);
     expect(world.material(1).name).toBe('chalk');

@@ -41,7 +41,7 @@ export class TerrainColumn {
   }
 
   /** Visits each pillar at its middle. A generator that is written this way works at every level of detail. */
-  forEach(visit: (x: number, z: number, fill: FillPillar) => void): void {
+  eachPillar(visit: (x: number, z: number, fill: FillPillar) => void): void {
     let pillar = 0;
     const fill: FillPillar = (bottom, top, index) => {
       if ((index & 0xffff) !== index) {
