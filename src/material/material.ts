@@ -1,8 +1,17 @@
 import * as z from 'zod/mini';
-import { color, defaultsOf, fraction, nonNegative, optional } from '../base/fields.ts';
+import { color, defaultsOf, fraction, nonNegative, optional, positive } from '../base/fields.ts';
+
+export const PATTERNS = ['checker', 'noise'] as const;
+
+const patternSchema = z.strictObject({
+  type: z.enum(PATTERNS),
+  color,
+  size: optional(positive, 'The width of a square or a blotch, in world units.', 1),
+});
 
 const fields = {
   color: optional(color, 'Base colour, in sRGB.', '#cccccc'),
+  pattern: optional(patternSchema, 'Mixes in a second colour. It is fixed in world space.'),
   roughness: optional(fraction, '0 is a mirror finish, 1 is matt.', 0.6),
   metalness: optional(fraction, '1 is a metal, which reflects in its own colour.', 0),
   specular: optional(fraction, 'Strength of the highlight on non-metals. 0 is pure Lambert.', 1),
@@ -17,4 +26,4 @@ export const materialSchema = z.strictObject(fields);
 /** What a surface is made of. Shapes and voxels share it. */
 export type Material = Readonly<z.output<typeof materialSchema>>;
 
-export const MATERIAL_DEFAULTS = defaultsOf(fields) as Required<Material>;
+export const MATERIAL_DEFAULTS = defaultsOf(fields) as Required<Omit<Material, 'pattern'>>;

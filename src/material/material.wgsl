@@ -13,8 +13,12 @@ struct Material {
 // `address` is that of a StoredMaterial in the pool, and `position` is where procedural colours are sampled.
 fn materialAt(address: u32, position: vec3f) -> Material {
   let stored = loadStoredMaterial(address);
+  var color = stored.color;
+  if (stored.pattern != 0u) {
+    color = mix(color, stored.patternColor, patternAt(stored.pattern, position / stored.patternSize));
+  }
   return Material(
-    stored.color, stored.roughness, stored.color * stored.emission, stored.metalness,
+    color, stored.roughness, color * stored.emission, stored.metalness,
     stored.specular, stored.transmission, stored.ior, stored.absorption,
   );
 }

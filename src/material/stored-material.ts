@@ -2,8 +2,9 @@ import { poolSource } from '../device/pool.ts';
 import type { Source } from '../device/program.ts';
 import { defineStruct, type WordViews } from '../device/struct.ts';
 import { linearOf } from '../math/color.ts';
-import { MATERIAL_DEFAULTS, type Material } from './material.ts';
+import { MATERIAL_DEFAULTS, type Material, PATTERNS } from './material.ts';
 import materialWgsl from './material.wgsl';
+import patternWgsl from './pattern.wgsl';
 
 const StoredMaterial = defineStruct('StoredMaterial', {
   color: 'vec3f',
@@ -14,6 +15,10 @@ const StoredMaterial = defineStruct('StoredMaterial', {
   transmission: 'f32',
   ior: 'f32',
   absorption: 'f32',
+  /** 0 for none, and otherwise one more than its index in PATTERNS. */
+  pattern: 'u32',
+  patternSize: 'f32',
+  patternColor: 'vec3f',
 });
 
 /** The stride of a table of materials. WGSL has it under the same name. */
@@ -21,7 +26,14 @@ export const MATERIAL_WORDS = StoredMaterial.wordCount;
 
 export function storeMaterial(target: WordViews, wordOffset: number, material: Material): void {
   const complete = { ...MATERIAL_DEFAULTS, ...material };
-  StoredMaterial.write(target, wordOffset, { ...complete, color: linearOf(complete.color) });
+  const { pattern } = material;
+  StoredMaterial.write(target, wordOffset, {
+    ...complete,
+    color: linearOf(complete.color),
+    pattern: pattern ? PATTERNS.indexOf(pattern.type) + 1 : 0,
+    patternSize: pattern?.size ?? 1,
+    patternColor: pattern && linearOf(pattern.color),
+  });
 }
 
 export const materialSource: Source = [
@@ -29,5 +41,6 @@ export const materialSource: Source = [
   StoredMaterial.wgsl,
   StoredMaterial.poolLoader,
   `const MATERIAL_WORDS: u32 = ${MATERIAL_WORDS};`,
+  patternWgsl,
   materialWgsl,
 ];

@@ -25,3 +25,6 @@ export function hexOf(color: Color): string {
   const bytes = srgbOf(color).map((value) => Math.round(value * 255));
   return `#${bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
+
+/** The brightness of a linear colour. */
+export const luminanceOf = ([red, green, blue]: Vec3): number => 0.2126 * red + 0.7152 * green + 0.0722 * blue;

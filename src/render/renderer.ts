@@ -42,8 +42,8 @@ export interface DrawOptions {
   readonly frameTime?: number;
   /** How many samples a picture at rest converges to. 0 never starts the path tracer. */
   readonly samples?: number;
-  /** Ids of the surfaces to outline, as in the `id` pass. */
-  readonly outline?: readonly number[];
+  /** Nodes to outline, each as the child indices that lead to it from the scene's `objects`. */
+  readonly outline?: readonly (readonly number[])[];
 }
 
 /** What `draw` drew. Its buffers have their top row first, and are valid until the next `draw`. */

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
 import { IsolithError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { DeviceInfo } from '../device/device.ts';
@@ -6,14 +7,13 @@ import { clamp } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
 import { type Camera, cameraSchema, type FilmSettings, filmSchema, overrideCamera } from '../scene/stage/index.ts';
 import { developMargin } from './develop/reach.ts';
+import { PASSES, SAMPLE_BLOCK, STRATEGIES } from './integrators/layout.ts';
 
 export const QUALITIES = ['preview', 'final'] as const;
-export const PASSES = ['color', 'depth', 'normal', 'albedo', 'steps', 'id'] as const;
+export { PASSES };
 export type Quality = (typeof QUALITIES)[number];
 export type Pass = (typeof PASSES)[number];
 
-/** Adaptive sampling decides afresh in each aligned block of this many samples, so whole blocks merge exactly. */
-export const SAMPLE_BLOCK = 32;
 export const PREVIEW_SAMPLES = 8;
 /** Paths in a picture at the default sample count: a second or two of a GPU, and several of a CPU. */
 const DEFAULT_PATHS = { accelerated: 2 ** 29, other: 2 ** 23 };
@@ -42,6 +42,8 @@ export interface PictureOptions {
   readonly bounces?: number;
   /** Pixels with less visible noise than this take fewer samples. 0.003 by default; 0 samples all alike. */
   readonly noise?: number;
+  /** For checking: finds light by sampling only `lights` or only `materials`. By default, `both`. */
+  readonly strategy?: (typeof STRATEGIES)[number];
   /** sRGB `bytes`, or linear `floats` before tone mapping. The default is floats for depth and ids, otherwise bytes. */
   readonly output?: 'bytes' | 'floats';
 }
@@ -69,9 +71,10 @@ function checkOptions(options: PictureOptions): void {
     film: z.optional(filmSchema),
     bounces: count(0, LIMITS.bounces),
     noise: z.optional(z.number().check(z.gte(0))),
+    strategy: z.optional(z.enum(STRATEGIES)),
     output: z.optional(z.enum(['bytes', 'floats'])),
   });
-  const issue = schema.safeParse(options, { error: z.locales.en().localeError }).error?.issues[0];
+  const issue = schema.safeParse(options, { error: english().localeError }).error?.issues[0];
   if (issue) throw new IsolithError(`The render option "${issue.path.join('.')}" is wrong: ${issue.message}.`);
 }
 
@@ -87,7 +90,15 @@ export function resolveSettings(
   device: Pick<DeviceInfo, 'accelerated'>,
 ): RenderSettings {
   checkOptions(options);
-  const { width = 1280, height = 720, quality = 'preview', pass = 'color', seed = 0, time = 0 } = options;
+  const {
+    width = 1280,
+    height = 720,
+    quality = 'preview',
+    pass = 'color',
+    seed = 0,
+    time = 0,
+    strategy = 'both',
+  } = options;
   const { denoise = true, bounces = 8, output = pass === 'depth' || pass === 'id' ? 'floats' : 'bytes' } = options;
   const document = scene.at(time);
   const isTraced = quality === 'final' && pass === 'color';
@@ -98,7 +109,7 @@ export function resolveSettings(
   const given = Object.entries(options.film ?? {}).filter(([, value]) => value !== undefined);
   const film: FilmSettings = { ...document.film, ...Object.fromEntries(given) };
   const ground = film.ground ?? !(document.environment || camera.position || film.transparent);
-  const chosen = { width, height, quality, pass, samples, seed, time, denoise, bounces, noise, output };
+  const chosen = { width, height, quality, pass, samples, seed, time, denoise, bounces, noise, strategy, output };
   const settings = { ...chosen, camera: options.camera ?? {}, film: { ...film, ground } };
   return { ...settings, margin: developMargin(settings), sampleStep: isTraced ? (noise ? SAMPLE_BLOCK : 1) : samples };
 }

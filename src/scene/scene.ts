@@ -2,8 +2,9 @@ import { IsolithError } from '../base/errors.ts';
 import type { Bounds } from '../math/bounds.ts';
 import type { Vec2, Vec3 } from '../math/vector.ts';
 import { EditableScene } from './editable-scene.ts';
-import { type Camera, cameraRay, overrideCamera, resolveCamera } from './stage/index.ts';
-import { sceneBounds, subjectBounds } from './trace/bounds.ts';
+import { type Camera, cameraRay } from './stage/index.ts';
+import { sceneCamera } from './stage/scene-camera.ts';
+import { sceneBounds } from './trace/bounds.ts';
 import { type RayHit, type RayHits, SceneQueries, type SurfacePoint } from './trace/queries.ts';
 
 /** The picture that a pixel belongs to. */
@@ -44,7 +45,7 @@ export class Scene extends EditableScene {
   pick([x, y]: Vec2, { width, height, camera }: PickView): RayHit | null {
     if (!(width > 0 && height > 0)) throw new IsolithError("Picking needs the picture's width and height.");
     const still = this.at(this.time);
-    const view = resolveCamera(overrideCamera(still.camera, camera), width / height, () => [subjectBounds(still)]);
+    const view = sceneCamera(still, width / height, camera);
     const { origin, direction } = cameraRay(view, [(Math.floor(x) + 0.5) / width, (Math.floor(y) + 0.5) / height]);
     return this.raycast(origin, direction);
   }

@@ -15,7 +15,7 @@ import {
 } from '../../math/vector.ts';
 import { type Camera, DEFAULT_FOV, type Projection, VIEWS } from './camera.ts';
 
-const DEFAULT_ORBIT: Vec2 = [35, 25];
+export const DEFAULT_ORBIT: Vec2 = [35, 25];
 /** A longer lens flatters a model more than the field of view of a placed camera. */
 const FRAMING_FOV = 30;
 /** The share of the picture that a framed subject spans. */

@@ -1,0 +1,146 @@
+// An edge-avoiding à-trous filter (Dammertz et al. 2010), steered by variance as in SVGF (Schied et al. 2017). It
+// smooths light that has been divided by the surface's colour, so texture stays sharp.
+
+var<uniform> bath: Bath;
+// SHAPE: mean normal and depth. SLOPE: the depth's gradient, its spread within the pixel, and the pixel's brightness of
+// tint. SIGNAL: the light and the variance of its luminance.
+var<storage, read_write> sheets: array<vec4f>;
+
+const NORMAL_SHARPNESS: f32 = 9.0;
+// In pixels: steps in depth smaller than this count as one surface.
+const DEPTH_LEEWAY: f32 = 0.7;
+
+fn slotIn(plane: u32, pixel: vec2i) -> u32 {
+  return (plane * bath.size.y + u32(pixel.y)) * bath.size.x + u32(pixel.x);
+}
+
+fn isOnFilm(pixel: vec2i) -> bool {
+  return all(bitcast<vec2u>(pixel) < bath.size);
+}
+
+fn sampleCount(pixel: vec2i) -> f32 {
+  return max(film[slotIn(TINT_PLANE, pixel)].a, 1.0);
+}
+
+fn meanTint(pixel: vec2i) -> vec3f {
+  return film[slotIn(TINT_PLANE, pixel)].rgb / sampleCount(pixel) + 1e-4;
+}
+
+fn meanDepth(pixel: vec2i) -> f32 {
+  let inside = clamp(pixel, vec2i(0), vec2i(bath.size) - 1);
+  return film[slotIn(SHAPE_PLANE, inside)].w / max(film[slotIn(EXTRA_PLANE, inside)].x, 1.0);
+}
+
+// The gentler of the two one-sided slopes, since the other may cross an edge.
+fn depthSlope(pixel: vec2i, along: vec2i, depth: f32) -> f32 {
+  let before = depth - meanDepth(pixel - along);
+  let after = meanDepth(pixel + along) - depth;
+  let takesBefore = !isOnFilm(pixel + along) || (abs(before) < abs(after) && isOnFilm(pixel - along));
+  return select(after, before, takesBefore);
+}
+
+@compute @workgroup_size(8, 8)
+fn gatherSignal(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = vec2i(invocation.xy);
+  if (!isOnFilm(pixel)) {
+    return;
+  }
+  let count = sampleCount(pixel);
+  let extra = film[slotIn(EXTRA_PLANE, pixel)];
+  let depth = meanDepth(pixel);
+  let spread = sqrt(max(extra.y / max(extra.x, 1.0) - depth * depth * 1.000001, 0.0));
+  let tint = meanTint(pixel);
+  var brightness = luminance(tint);
+  let soft = film[slotIn(SOFT_PLANE, pixel)] / count;
+  let mean = luminance(soft.rgb);
+  // A channel that the surface does not reflect says nothing about the light, and takes the grey of the others.
+  let floor = 0.005 * brightness;
+  let variance = max(soft.a - select(mean * mean, 0.0, count == 1.0), 0.0) / max(count - 1.0, 1.0);
+  var signal = vec4f((soft.rgb + 0.005 * mean) / (tint + floor), variance / (brightness * brightness));
+  if (bath.layer == LAYER_SHADE) {
+    let open = count - film[slotIn(SHARP_PLANE, pixel)].a;
+    signal = vec4f(extra.z / max(open, 1.0), 0.0, 0.0, 0.0);
+    brightness = open / count + 1e-6;
+  }
+  sheets[slotIn(SHEET_SHAPE, pixel)] = vec4f(film[slotIn(SHAPE_PLANE, pixel)].xyz / count, depth);
+  sheets[slotIn(SHEET_SLOPE, pixel)] = vec4f(depthSlope(pixel, vec2i(1, 0), depth), depthSlope(pixel, vec2i(0, 1), depth), spread, brightness);
+  sheets[slotIn(SHEET_SIGNAL, pixel)] = signal;
+}
+
+// Close to exp(-x), and cheaper.
+fn fade(x: f32) -> f32 {
+  let root = max(1.0 - 0.2 * x, 0.0);
+  return root * root * root * root;
+}
+
+// A pixel's own estimate of its variance is itself noisy.
+fn localVariance(pixel: vec2i) -> f32 {
+  var sum = 0.0;
+  for (var y = -1; y <= 1; y++) {
+    for (var x = -1; x <= 1; x++) {
+      sum += sheets[slotIn(bath.signal, clamp(pixel + vec2i(x, y), vec2i(0), vec2i(bath.size) - 1))].a * f32((2 - abs(x)) * (2 - abs(y)));
+    }
+  }
+  return sum / 16.0;
+}
+
+@compute @workgroup_size(8, 8)
+fn smoothSignal(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = vec2i(invocation.xy);
+  if (!isOnFilm(pixel)) {
+    return;
+  }
+  let shape = sheets[slotIn(SHEET_SHAPE, pixel)];
+  let slope = sheets[slotIn(SHEET_SLOPE, pixel)];
+  let own = sheets[slotIn(bath.signal, pixel)];
+  var variance = 0.0;
+  if (bath.strictness > 0.0) {
+    variance = localVariance(pixel);
+  }
+  var sum = own;
+  var total = 1.0;
+  for (var y = -1; y <= 1; y++) {
+    for (var x = -1; x <= 1; x++) {
+      let offset = vec2i(x, y) * bath.spacing;
+      let tap = pixel + offset;
+      if ((x | y) == 0 || !isOnFilm(tap)) {
+        continue;
+      }
+      let tapShape = sheets[slotIn(SHEET_SHAPE, tap)];
+      let tapSlope = sheets[slotIn(SHEET_SLOPE, tap)];
+      let signal = sheets[slotIn(bath.signal, tap)];
+      let bend = tapShape.xyz - shape.xyz;
+      let expected = dot(slope.xy, vec2f(offset));
+      let leeway = DEPTH_LEEWAY + 0.15 * (abs(expected) + f32(bath.spacing)) + 0.5 * (slope.z + tapSlope.z);
+      let contrast = luminance(signal.rgb - own.rgb);
+      let unlikeness = NORMAL_SHARPNESS * dot(bend, bend) + abs(tapShape.w - shape.w - expected) / leeway
+        + bath.strictness * contrast * contrast / (variance + signal.a + 1e-12);
+      // A dark surface says little about the light on a bright one.
+      let weight = select(0.5, 0.25, x * y != 0) * fade(unlikeness) * min(4.0 * tapSlope.w / slope.w, 1.0);
+      sum += weight * vec4f(signal.rgb, weight * signal.a);
+      total += weight;
+    }
+  }
+  sheets[slotIn(bath.signal ^ 1u, pixel)] = sum / vec4f(vec3f(total), total * total);
+}
+
+// Linear light, multiplied by alpha, for each pixel of the film.
+var<storage, read_write> image: array<vec4f>;
+
+@compute @workgroup_size(8, 8)
+fn compose(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = vec2i(invocation.xy);
+  if (!isOnFilm(pixel)) {
+    return;
+  }
+  let slot = slotIn(0u, pixel);
+  let count = sampleCount(pixel);
+  let sharp = film[slotIn(SHARP_PLANE, pixel)] / count;
+  if (bath.layer == LAYER_SHADE) {
+    image[slot].a = sharp.a + (1.0 - sharp.a) * sheets[slotIn(bath.signal, pixel)].r;
+  } else if (bath.signal != 0u) {
+    image[slot] = sharp + vec4f(meanTint(pixel) * sheets[slotIn(bath.signal, pixel)].rgb, 0.0);
+  } else {
+    image[slot] = sharp + vec4f(film[slotIn(SOFT_PLANE, pixel)].rgb, film[slotIn(EXTRA_PLANE, pixel)].z) / count;
+  }
+}

@@ -1,0 +1,136 @@
+import type { Bindings, DeviceBuffer } from '../../device/device.ts';
+import type { Picture, Region } from '../../image/picture.ts';
+import { linearOf } from '../../math/color.ts';
+import { TONE_MAPS } from '../../scene/stage/film.ts';
+import { PLANE_BYTES } from '../film.ts';
+import { PASSES } from '../integrators/layout.ts';
+import { developProgram } from '../programs.ts';
+import type { RenderSettings } from '../settings.ts';
+import { exposureOf, isCutOut } from '../stage/device-stage.ts';
+import type { DeviceFilm } from '../trace-film.ts';
+import type { Workspace } from '../workspace.ts';
+import { Bath, LAYERS, SHEETS } from './layout.ts';
+import { bloomCellPixels, smoothingSteps } from './reach.ts';
+
+/** Previews have too few samples to tell noise from detail, so only shape steers their filter. */
+const STRICTNESS = { preview: 0, final: 0.25 };
+/** A path-traced shadow needs only a little smoothing. */
+const SHADE_STEPS = { preview: 3, final: 2 };
+/** The kernels' stand-in for infinity, as it comes back in an f32. */
+const FAR = Math.fround(1e30);
+
+export type DevelopSettings = Pick<RenderSettings, 'height' | 'pass' | 'quality' | 'denoise' | 'film'>;
+
+type BathValues = Parameters<typeof Bath.pack>[0];
+
+/** Turns one film on a device into a picture, step by step. */
+export class Developer {
+  /** Linear light for each pixel of the film, once `compose` has run. */
+  readonly image: DeviceBuffer;
+  readonly #values: BathValues;
+
+  constructor(
+    private readonly space: Workspace,
+    private readonly film: Omit<DeviceFilm, 'samples'>,
+    private readonly settings: DevelopSettings,
+    private readonly crop: Region = film.region,
+  ) {
+    const { x, y, width, height } = film.region;
+    const { bloom = 0, toneMap = 'neutral', background, transparent } = settings.film;
+    const cell = bloomCellPixels(settings.height);
+    const bloomCorner = [Math.floor(x / cell), Math.floor(y / cell)];
+    this.image = space.take('image', PLANE_BYTES * width * height);
+    this.#values = {
+      corner: [x, y],
+      size: [width, height],
+      cropCorner: [crop.x - x, crop.y - y],
+      cropSize: [crop.width, crop.height],
+      ...{ layer: LAYERS.SOFT, signal: 0, spacing: 0, strictness: 0, bloom, bloomCell: cell, bloomCorner },
+      bloomSize: [Math.ceil((x + width) / cell) - bloomCorner[0], Math.ceil((y + height) / cell) - bloomCorner[1]],
+      shown: PASSES.indexOf(settings.pass),
+      exposure: exposureOf(settings.film),
+      background:
+        transparent || (!background && settings.pass === 'color')
+          ? [0, 0, 0, 0]
+          : [...linearOf(background ?? '#000'), 1],
+      toneMap: TONE_MAPS.indexOf(toneMap),
+    };
+  }
+
+  /** Denoises the film into `image`. `steady` may change the noisy light in the sheets before it is smoothed. */
+  async compose(steady?: (sheets: DeviceBuffer) => void): Promise<void> {
+    const { quality, film, pass } = this.settings;
+    if (pass !== 'color') return;
+    const steps = smoothingSteps(this.settings);
+    if (steps.length === 0) return this.#run('compose', { image: this.image });
+    await this.#filter({ layer: LAYERS.SOFT, strictness: STRICTNESS[quality] }, steps, steady);
+    if (isCutOut(film) && film.ground !== false)
+      await this.#filter({ layer: LAYERS.SHADE }, steps.slice(0, SHADE_STEPS[quality]));
+  }
+
+  /** Adds bloom to an image and writes the crop: RGBA bytes, or four floats a pixel. */
+  async print(output: RenderSettings['output'], image = this.image): Promise<DeviceBuffer> {
+    const { bloom, bloomSize, cropSize } = this.#values;
+    let glow: DeviceBuffer | undefined;
+    if (bloom > 0 && this.settings.pass === 'color') {
+      glow = this.space.take('glow', 2 * PLANE_BYTES * bloomSize[0] * bloomSize[1]);
+      for (const entry of ['gatherGlow', 'spreadGlow']) await this.#run(entry, { image, glow }, {}, bloomSize);
+    }
+    const [entry, name, bytes] =
+      output === 'bytes' ? ['printBytes', 'pixels', 4] : ['printFloats', 'floats', PLANE_BYTES];
+    const target = this.space.take(name, bytes * cropSize[0] * cropSize[1]);
+    await this.#run(entry, { image, glow, [name]: target }, {}, cropSize);
+    return target;
+  }
+
+  /** All the steps, and the picture read back. */
+  async picture(output: RenderSettings['output']): Promise<Picture> {
+    await this.compose();
+    const { width, height } = this.crop;
+    const printed = await this.print(output);
+    const bytes = await this.space.device.read(printed, 0, width * height * (output === 'bytes' ? 4 : PLANE_BYTES));
+    if (output === 'bytes') return { width, height, channels: 4, data: new Uint8ClampedArray(bytes) };
+    const { pass, film } = this.settings;
+    const channels = pass === 'color' ? (film.transparent ? 4 : 3) : pass === 'normal' || pass === 'albedo' ? 3 : 1;
+    const wide = new Float32Array(bytes);
+    const data = new Float32Array(channels * width * height);
+    for (let pixel = 0; pixel < width * height; pixel++) {
+      for (let channel = 0; channel < channels; channel++) {
+        const value = wide[4 * pixel + channel];
+        data[channels * pixel + channel] = value === FAR ? Infinity : value;
+      }
+    }
+    return { width, height, channels, data };
+  }
+
+  async #filter(
+    values: Partial<BathValues>,
+    steps: readonly number[],
+    steady?: (sheets: DeviceBuffer) => void,
+  ): Promise<void> {
+    const { width, height } = this.film.region;
+    const sheets = this.space.take('filter', Object.keys(SHEETS).length * PLANE_BYTES * width * height);
+    await this.#run('gatherSignal', { sheets }, values);
+    steady?.(sheets);
+    let signal: number = SHEETS.SIGNAL;
+    for (const spacing of steps) {
+      await this.#run('smoothSignal', { sheets }, { ...values, signal, spacing });
+      signal ^= 1;
+    }
+    await this.#run('compose', { sheets, image: this.image }, { ...values, signal });
+  }
+
+  async #run(
+    entry: string,
+    buffers: Bindings,
+    values: Partial<BathValues> = {},
+    size = this.#values.size,
+  ): Promise<void> {
+    const { device } = this.space;
+    const kernel = await device.kernel(await developProgram(), entry);
+    const bath = Bath.pack({ ...this.#values, ...values });
+    device.dispatch(kernel, { ...buffers, film: this.film.buffer, bath }, size[0], size[1]);
+    // Dispatches on a CPU block, so let other events in between them.
+    if (device.info.kind === 'cpu') await device.finish();
+  }
+}

@@ -1,0 +1,152 @@
+import { IsolithError } from '../base/errors.ts';
+import type { Device } from '../device/device.ts';
+import { isFloatPicture, type Picture, type Region } from '../image/picture.ts';
+import type { Scene } from '../scene/scene.ts';
+import type { Film } from './film.ts';
+import type { DrawOptions, Frame, Renderer, RenderOptions, TraceRange } from './renderer.ts';
+import { type PictureOptions, type RenderSettings, resolveSettings } from './settings.ts';
+import { DeviceStage } from './stage/device-stage.ts';
+import { Stills } from './stills.ts';
+import type { LiveView } from './view/live-view.ts';
+import { type Canvas, type Screen, screenFor } from './view/screen.ts';
+
+/** A frame that waits this long for a kernel to compile is given up for now, and the last one stays. */
+const PATIENCE_MILLISECONDS = 20;
+
+/** All that lives on one device, and is made again if that is lost. */
+class Rig {
+  readonly stage: DeviceStage;
+  readonly stills: Stills;
+  readonly screen: Screen | undefined;
+  view: LiveView | undefined;
+  isLost = false;
+
+  constructor(
+    readonly device: Device,
+    canvas: Canvas | undefined,
+  ) {
+    this.screen = canvas && screenFor(canvas, device);
+    this.stage = new DeviceStage(device);
+    this.stills = new Stills(this.stage);
+    device.lost.then(() => {
+      this.isLost = true;
+    });
+  }
+
+  dispose(): void {
+    for (const part of [this.view, this.stills.space, this.stage]) part?.dispose();
+  }
+}
+
+/** Runs one job at a time, since they share the scene on the device. */
+export class DeviceRenderer implements Renderer {
+  #rig: Rig;
+  #queue: Promise<unknown> = Promise.resolve();
+  #jobs = 0;
+  #isDisposed = false;
+
+  /** With `reopen`, the renderer owns its device and replaces it if it is lost. */
+  constructor(
+    device: Device,
+    private readonly canvas?: Canvas,
+    private readonly reopen?: () => Promise<Device>,
+  ) {
+    this.#rig = new Rig(device, canvas);
+  }
+
+  get device(): Device {
+    return this.#rig.device;
+  }
+
+  settings(scene: Scene, options: PictureOptions = {}): RenderSettings {
+    return resolveSettings(scene, this.#sized(options), this.device.info);
+  }
+
+  async render(scene: Scene, options: RenderOptions = {}): Promise<Picture> {
+    const settings = this.settings(scene, options);
+    const shot = Stills.shotOf(scene, settings);
+    return this.#enqueue(async ({ device, stills, screen, view }) => {
+      const picture = await stills.render(shot, settings, options);
+      if (screen && !isFloatPicture(picture)) {
+        const pixels = stills.space.take('pixels', picture.data.byteLength);
+        device.write(pixels, 0, picture.data);
+        await screen(pixels, picture.width, picture.height);
+        view?.forget();
+      }
+      return picture;
+    });
+  }
+
+  async trace(scene: Scene, settings: RenderSettings, range: TraceRange = {}): Promise<Film> {
+    const shot = Stills.shotOf(scene, settings);
+    return this.#enqueue(({ stills }) => stills.trace(shot, settings, range));
+  }
+
+  develop(film: Film, settings: RenderSettings, crop?: Region): Promise<Picture> {
+    return this.#enqueue(({ stills }) => stills.develop(film, settings, crop));
+  }
+
+  async draw(scene: Scene, options: DrawOptions = {}): Promise<Frame> {
+    const { view } = this.#rig;
+    if (this.#jobs > 0 && view?.interim) return view.interim;
+    const frame = this.#enqueue(async (rig) => {
+      rig.view ??= new (await import('./view/live-view.ts')).LiveView(rig.stage, rig.screen);
+      return rig.view.draw(scene, this.#sized(options));
+    });
+    if (!view) return frame;
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => view.interim && resolve(view.interim), PATIENCE_MILLISECONDS);
+      frame.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
+  }
+
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    if (this.#jobs === 0) this.#release();
+  }
+
+  #sized<Options extends { width?: number; height?: number }>(options: Options): Options {
+    if (!this.canvas) return options;
+    return {
+      ...options,
+      width: options.width ?? Math.max(this.canvas.width, 1),
+      height: options.height ?? Math.max(this.canvas.height, 1),
+    };
+  }
+
+  #release(): void {
+    this.#rig.dispose();
+    if (this.reopen) this.device.dispose();
+  }
+
+  #enqueue<Result>(job: (rig: Rig) => Promise<Result>): Promise<Result> {
+    if (this.#isDisposed) return Promise.reject(new IsolithError('The renderer has been disposed.'));
+    this.#jobs++;
+    const result = this.#queue
+      .then(() => this.#attempt(job))
+      .finally(() => {
+        if (--this.#jobs === 0 && this.#isDisposed) this.#release();
+      });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  /** A job whose device is lost runs once more on a new one, to which the scene is uploaded afresh. */
+  async #attempt<Result>(job: (rig: Rig) => Promise<Result>): Promise<Result> {
+    if (!this.reopen) return job(this.#rig);
+    if (!this.#rig.isLost) {
+      try {
+        return await job(this.#rig);
+      } catch (error) {
+        // A read may fail just before the loss is announced.
+        await new Promise((resolve) => setTimeout(resolve));
+        if (!this.#rig.isLost) throw error;
+      }
+    }
+    const device = await this.reopen();
+    this.#release();
+    this.#rig = new Rig(device, this.canvas);
+    return job(this.#rig);
+  }
+}

@@ -1,0 +1,12 @@
+import type { Source } from '../../device/program.ts';
+import { constantsFor, numbered } from '../stage/layout.ts';
+import { lightingSource } from '../stage/source.ts';
+import final from './final.wgsl';
+import { SAMPLE_BLOCK, STRATEGIES } from './layout.ts';
+import path from './path.wgsl';
+import sobol from './sobol.wgsl';
+import { integratorSource } from './source.ts';
+
+const constants = [constantsFor('STRATEGY', numbered(STRATEGIES)), constantsFor('SAMPLE', { block: SAMPLE_BLOCK })];
+
+export const source: Source = [integratorSource, lightingSource, constants, sobol, path, final];

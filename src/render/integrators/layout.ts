@@ -1,0 +1,29 @@
+import { defineStruct } from '../../device/struct.ts';
+
+/** Kernels run in workgroups of this many pixels a side. A strip is one row of them. */
+export const STRIP_ROWS = 8;
+
+/** Adaptive sampling decides afresh in each aligned block of this many samples, so whole blocks merge exactly. */
+export const SAMPLE_BLOCK = 32;
+
+export const PASSES = ['color', 'depth', 'normal', 'albedo', 'steps', 'id'] as const;
+export const STRATEGIES = ['both', 'lights', 'materials'] as const;
+
+/** The pixels and samples of one dispatch. */
+export const Batch = defineStruct('Batch', {
+  /** The film's place in the picture. */
+  corner: 'vec2u',
+  size: 'vec2u',
+  /** It covers every `stripStride`th strip, from `firstStrip`. */
+  firstStrip: 'u32',
+  stripStride: 'u32',
+  firstSample: 'u32',
+  endSample: 'u32',
+  seed: 'u32',
+  bounces: 'u32',
+  /** A pixel may rest once the variance of one sample, as it would look on screen, is below this. */
+  restingVariance: 'f32',
+  exposure: 'f32',
+  strategy: 'u32',
+  shown: 'u32',
+});

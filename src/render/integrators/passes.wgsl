@@ -1,0 +1,29 @@
+// Passes other than colour take one ray through each pixel's centre. A film of one holds the pass's numbers.
+
+@compute @workgroup_size(8, 8)
+fn survey(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = filmPixel(invocation);
+  if (any(pixel >= batch.size)) {
+    return;
+  }
+  let ray = cameraRay(vec2f(batch.corner + pixel) + 0.5, vec2f(0.0));
+  let hit = traceNearest(ray, 0.0);
+  var value = vec4f(0.0);
+  var id = 0u;
+  if (hit.t < FAR) {
+    let surface = surfaceAt(ray, hit);
+    id = surface.id + 1u;
+    value = vec4f(select(surface.material.color, surface.normal, batch.shown == PASS_NORMAL), 1.0);
+  }
+  if (batch.shown == PASS_DEPTH) {
+    // The second number is a grey to show it in: half way at the focus, and steep around it.
+    let ratio = min(hit.t / stage.focus, 1e4);
+    value = vec4f(hit.t, 1.0 / (1.0 + ratio * ratio * ratio * ratio), 0.0, value.a);
+  } else if (batch.shown == PASS_STEPS) {
+    value = vec4f(f32(traceSteps), 0.0, 0.0, 1.0);
+  } else if (batch.shown == PASS_ID) {
+    value = vec4f(f32(id), 0.0, 0.0, value.a);
+  }
+  film[slotOf(pixel)] = value;
+  surfaces[slotOf(pixel)] = vec2u(bitcast<u32>(hit.t), id);
+}

@@ -1,0 +1,227 @@
+// The path tracer. Each vertex samples the lights and one lobe, and the power heuristic shares the light between them.
+
+const FOLLOWS_PATHS: bool = true;
+const LOBE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 2;
+const FATE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 3;
+const FOG_DIMENSION: u32 = LIGHTING_DIMENSIONS + 4;
+const VERTEX_DIMENSIONS: u32 = LIGHTING_DIMENSIONS + 5;
+// Passing through glass is not a bounce, but a path must end.
+const MOST_REFRACTIONS: u32 = 24;
+// After a diffuse bounce, mirrors are at least this rough, which turns sparkles into soft caustics.
+const BOUNCED_ALPHA: f32 = 0.1;
+
+struct Path {
+  ray: Ray,
+  weight: vec3f,
+  tolerance: f32,
+  sharp: vec3f,
+  // The density of the ray's direction, or 0 where light samples could not have found it.
+  density: f32,
+  soft: vec3f,
+  // Its length so far, until the filter's guide is written; then -1.
+  depth: f32,
+  // Of the last vertex.
+  normal: vec3f,
+  vertices: u32,
+  bounces: u32,
+  hasDiffused: bool,
+  // Light samples pass straight through glass, so the path must not count the same light again behind it.
+  isBehindGlass: bool,
+  coverage: f32,
+  shade: f32,
+}
+
+fn startPath(ray: Ray) -> Path {
+  var path = Path();
+  path.ray = ray;
+  path.weight = vec3f(1.0);
+  path.coverage = 1.0;
+  return path;
+}
+
+fn lightShare(lightDensity: f32, lobeDensity: f32) -> f32 {
+  if (lightDensity == 0.0 || batch.strategy != STRATEGY_BOTH) {
+    return f32(lightDensity == 0.0 || batch.strategy == STRATEGY_LIGHTS);
+  }
+  let ratio = min(lobeDensity / lightDensity, 1e12);
+  return 1.0 / (1.0 + ratio * ratio);
+}
+
+// The share of a light that a path counts when it hits it.
+fn pathShare(path: Path, lightDensity: f32) -> f32 {
+  if (lightDensity > 0.0 && path.isBehindGlass) {
+    return 0.0;
+  }
+  return select(1.0 - lightShare(lightDensity, path.density), 1.0, lightDensity == 0.0 || path.density == 0.0);
+}
+
+// `bounces` is how often the light has scattered. Rare, very bright paths are dimmed, since no filter hides them.
+fn gather(path: ptr<function, Path>, radiance: vec3f, bounces: u32) {
+  let light = (*path).weight * radiance;
+  let limit = select(FAR, stage.brightestBounce, bounces > 1u && (*path).hasDiffused);
+  (*path).soft += light * min(limit / max(brightest(light), 1e-6), 1.0);
+}
+
+fn guide(path: ptr<function, Path>, slot: u32, tint: vec3f, normal: vec3f) {
+  if ((*path).depth >= 0.0) {
+    addGuide(slot, tint, normal, (*path).depth);
+    (*path).depth = -1.0;
+  }
+}
+
+fn lampsAlong(path: Path, t: f32) -> vec3f {
+  var light = vec3f(0.0);
+  for (var index = 0u; index < stage.lampCount; index++) {
+    let lamp = lampAt(index);
+    let found = lampAlong(lamp, Ray(path.ray.origin, 0.0, path.ray.direction, t));
+    if (found.w > 0.0 && (path.bounces > 0u || lamp.visible != 0u)) {
+      light += found.rgb * pathShare(path, found.w * lampChance(index, path.ray.origin));
+    }
+  }
+  return light;
+}
+
+// Chooses a lobe and a direction. `inside` is where a refracted ray starts. Returns whether the path goes on.
+fn scatter(path: ptr<function, Path>, vertex: Vertex, inside: vec3f, roughness: f32) -> bool {
+  let lobes = vertex.lobes;
+  let chances = lobeChances(lobes);
+  let u = random2(LOBE_DIMENSION);
+  let fate = random2(FATE_DIMENSION);
+  let refracts = fate.x >= chances.x + chances.y && chances.z > 0.0;
+  var ray = Ray(vertex.position, 0.0, vertex.normal, FAR);
+  var factor = vec3f(0.0);
+  if (fate.x < chances.x) {
+    if (isInFog(vertex)) {
+      ray.direction = fogDirection(-vertex.toEye, u);
+    } else {
+      ray.direction = cosineDirection(vertex.normal, u);
+    }
+    factor = lobes.diffuse / chances.x;
+    (*path).density = chances.x * diffuseDensity(vertex, ray.direction);
+    (*path).hasDiffused = true;
+  } else {
+    let facet = visibleFacet(vertex.normal, vertex.toEye, select(lobes.alpha, roughness * roughness, refracts), u);
+    if (refracts) {
+      var bent = refract(-vertex.toEye, facet, lobes.eta);
+      if (dot(bent, vertex.normal) >= 0.0) {
+        bent = refract(-vertex.toEye, vertex.normal, lobes.eta) - 1e-4 * vertex.normal;
+      }
+      ray = Ray(inside, 0.0, normalize(bent), FAR);
+      factor = lobes.refraction / chances.z;
+      (*path).density = 0.0;
+    } else if (chances.y > 0.0) {
+      ray.direction = reflect(-vertex.toEye, facet);
+      factor = lobes.reflection * unmasked(max(dot(ray.direction, vertex.normal), 0.0), lobes.alpha) / chances.y;
+      (*path).density = chances.y * reflectionDensity(vertex.normal, vertex.toEye, ray.direction, lobes.alpha);
+    }
+  }
+  // A smooth pane reflects again and again inside itself, which must not use up the path's bounces.
+  let isFree = refracts || (lobes.eta > 1.0 && (*path).bounces > 0u && fate.x >= chances.x);
+  (*path).ray = ray;
+  (*path).tolerance = vertex.tolerance;
+  (*path).normal = vertex.normal;
+  (*path).isBehindGlass = refracts && (*path).hasDiffused && batch.strategy != STRATEGY_MATERIALS;
+  (*path).bounces += u32(!isFree);
+  (*path).vertices++;
+  (*path).weight *= factor;
+  // Russian roulette, once the first bounce has been traced.
+  let survival = min(brightest((*path).weight) * select(1e3, 1.5, (*path).bounces > 1u), 1.0);
+  (*path).weight /= max(survival, 1e-12);
+  return fate.y < survival && (*path).vertices <= batch.bounces + MOST_REFRACTIONS;
+}
+
+// Takes a path to its next vertex. Returns whether it goes on from there.
+fn extend(path: ptr<function, Path>, slot: u32) -> bool {
+  let ray = (*path).ray;
+  let isFirst = (*path).vertices == 0u;
+  firstDimension = (*path).vertices * VERTEX_DIMENSIONS + 2u;
+  let hit = traceNearest(ray, (*path).tolerance);
+  let isMiss = hit.t == FAR;
+  let ground = select(FAR, groundDistance(ray), isFirst && isMiss);
+  let isCutOut = isFirst && isMiss && stage.cutOut != 0u;
+  var surface = Surface();
+  var vertex = groundVertex(ray, min(ground, 1e15));
+  var own = vec3f(0.0);
+  if (!isMiss) {
+    surface = surfaceAt(ray, hit);
+    vertex = surfaceVertex(surface, ray);
+    (*path).weight *= throughMedium(surface.mediumBefore, hit.t);
+    own = select(vec3f(0.0), surface.material.emission, surface.entering);
+    if (isFirst && isInsideWall(surface, hit.t)) {
+      (*path).sharp = insideWall(surface, ray);
+      guide(path, slot, vec3f(0.0), vec3f(0.0));
+      return false;
+    }
+  } else if (isCutOut) {
+    (*path).coverage = 0.0;
+  } else if (isFirst) {
+    own = backdrop(ray);
+  } else {
+    own = environmentRadiance(ray.direction);
+  }
+
+  var clear = 1.0;
+  var fogShare = 0.0;
+  if (hasFog() && !isCutOut && surface.mediumBefore == 0u) {
+    clear = throughFog(ray.origin, ray.direction, hit.t);
+    fogShare = random2(FOG_DIMENSION).x;
+  }
+  let scatters = fogShare > clear;
+  let isGround = ground < FAR && !scatters;
+
+  // The guide skips mirrors and glass, so that the filter keeps what is seen in them sharp.
+  let lobes = vertex.lobes;
+  if ((*path).depth >= 0.0) {
+    let hasShape = min(hit.t, ground) < FAR;
+    (*path).depth += select(0.0, min(hit.t, ground), hasShape);
+    let isSeenThrough = !isMiss && lobes.alpha < 0.03 && lobeChances(lobes).x < 0.3 && (*path).vertices < 6u;
+    if (scatters || !isSeenThrough) {
+      let isSoft = !isFirst || hasFog() || ground < FAR;
+      let albedo = select(lobes.diffuse + lobes.reflection + lobes.refraction, vec3f(0.0), isMiss);
+      let tint = mix(0.5 * stage.fogColor, albedo + select(vec3f(0.0), min(own, vec3f(4.0)), isSoft), clear);
+      guide(path, slot, (*path).weight * tint, select(vec3f(0.0), vertex.normal, hasShape));
+    }
+  }
+
+  var t = hit.t;
+  if (scatters) {
+    t = min(fogDistance(ray, fogShare), hit.t);
+    vertex = fogVertex(ray, t);
+  } else if (isFirst && !isGround && !hasFog()) {
+    (*path).sharp = own;
+  } else if (!isGround && brightest(own) > 0.0) {
+    var density = 0.0;
+    if ((*path).density > 0.0 || (*path).isBehindGlass) {
+      if (isMiss) {
+        density = environmentDensity(ray.direction);
+      } else {
+        density = emitterDensity(ray, (*path).normal, surface);
+      }
+    }
+    gather(path, own * pathShare(*path, density), (*path).bounces);
+  }
+  if (!isFirst) {
+    gather(path, lampsAlong(*path, t), (*path).bounces);
+  }
+  if ((isMiss && !scatters && !isGround) || (*path).bounces > batch.bounces) {
+    return false;
+  }
+
+  if ((*path).hasDiffused) {
+    vertex.lobes.alpha = max(vertex.lobes.alpha, BOUNCED_ALPHA);
+  }
+  let lighting = illuminate(vertex, true, true);
+  if (isGround) {
+    let shade = groundShade(lighting);
+    (*path).shade = select(0.0, shade, isCutOut);
+    (*path).soft = own * (1.0 - shade);
+    return false;
+  }
+  if (isFirst && !hasFog() && stage.lensRadius == 0.0) {
+    (*path).sharp += (*path).weight * lighting.steady;
+    gather(path, lighting.noisy, 1u);
+  } else {
+    gather(path, lighting.steady + lighting.noisy, (*path).bounces + 1u);
+  }
+  return scatter(path, vertex, surface.position - surface.tolerance * surface.normal, surface.material.roughness);
+}

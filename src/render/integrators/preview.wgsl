@@ -1,0 +1,51 @@
+// A preview takes a few samples of every pixel, finds the pixels that differ from a neighbour, and takes the rest of
+// its samples only there.
+
+// Not zero for a pixel that needs no more samples.
+var<storage, read_write> marks: array<u32>;
+
+// Differences in the square root of radiance, which is close to what the eye sees.
+const VISIBLE_CONTRAST: f32 = 0.035;
+
+@compute @workgroup_size(8, 8)
+fn shade(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = filmPixel(invocation);
+  if (any(pixel >= batch.size)) {
+    return;
+  }
+  let slot = slotOf(pixel);
+  let place = batch.corner + pixel;
+  for (var sample = batch.firstSample; sample < batch.endSample && marks[slot] == 0u; sample++) {
+    startLattice(place, sample);
+    addGlance(slot, glance(cameraRay(vec2f(place) + placeInPixel(sample), lensPoint()), false));
+  }
+}
+
+// How a pixel looks without its noise.
+fn outline(slot: u32) -> vec4f {
+  let tint = film[planeSlot(TINT_PLANE, slot)];
+  let sharp = film[planeSlot(SHARP_PLANE, slot)];
+  return vec4f(sqrt(min(batch.exposure * (sharp.rgb + tint.rgb) / tint.a, vec3f(1.5))), sharp.a / tint.a);
+}
+
+@compute @workgroup_size(8, 8)
+fn markFlat(@builtin(global_invocation_id) invocation: vec3u) {
+  let pixel = invocation.xy;
+  if (any(pixel >= batch.size)) {
+    return;
+  }
+  let slot = slotOf(pixel);
+  let count = film[planeSlot(TINT_PLANE, slot)].a;
+  let centre = outline(slot);
+  let shape = film[planeSlot(SHAPE_PLANE, slot)];
+  var isFlat = stage.lensRadius == 0.0;
+  for (var axis = 0u; axis < 2u; axis++) {
+    let along = vec2u(1u - axis, axis);
+    let before = slotOf(max(pixel, along) - along);
+    let after = slotOf(min(pixel + along, batch.size - 1u));
+    let contrast = max(abs(outline(before) - centre), abs(outline(after) - centre));
+    let bend = abs(film[planeSlot(SHAPE_PLANE, before)] + film[planeSlot(SHAPE_PLANE, after)] - 2.0 * shape) / count;
+    isFlat = isFlat && all(contrast < vec4f(VISIBLE_CONTRAST)) && all(bend < vec4f(0.3, 0.3, 0.3, 1.5));
+  }
+  marks[slot] = u32(isFlat);
+}

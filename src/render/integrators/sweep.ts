@@ -1,0 +1,104 @@
+import type { Bindings, Device, Kernel } from '../../device/device.ts';
+import type { Region } from '../../image/picture.ts';
+import { clamp } from '../../math/vector.ts';
+import type { RenderSettings } from '../settings.ts';
+import { exposureOf } from '../stage/device-stage.ts';
+import { Batch, PASSES, STRATEGIES, STRIP_ROWS } from './layout.ts';
+
+/** Samples in the first slice, before anything has been timed. The slowest scenes must finish them well within 2 s. */
+const FIRST_SLICE = { accelerated: 2 ** 20, other: 2 ** 14 };
+const MOST_GROWTH = 4;
+/** A GPU waits for its slowest lane, so no invocation should run for long. */
+const MOST_SAMPLES_IN_SLICE = 64;
+
+export type BatchSettings = Pick<
+  RenderSettings,
+  'seed' | 'bounces' | 'noise' | 'samples' | 'film' | 'strategy' | 'pass'
+>;
+
+/** The `batch` uniform for some samples of every `stride`th strip of a region. */
+export function batchOf(
+  region: Region,
+  settings: BatchSettings,
+  [firstSample, endSample] = [0, 1],
+  [firstStrip, stripStride] = [0, 1],
+): Uint32Array {
+  return Batch.pack({
+    ...{ firstSample, endSample, firstStrip, stripStride },
+    corner: [region.x, region.y],
+    size: [region.width, region.height],
+    seed: settings.seed,
+    bounces: settings.bounces,
+    restingVariance: settings.noise ** 2 * settings.samples,
+    exposure: exposureOf(settings.film),
+    strategy: STRATEGIES.indexOf(settings.strategy),
+    shown: PASSES.indexOf(settings.pass),
+  });
+}
+
+export interface SweepPlan {
+  readonly kernel: Kernel;
+  readonly region: Region;
+  readonly settings: BatchSettings;
+  readonly firstSample: number;
+  readonly endSample: number;
+}
+
+/**
+ * Runs a kernel over a region and a range of samples, in slices that each take about a given time. A slice is several
+ * samples of every pixel, or one sample of strips that are spread over the region, so slices cost about the same.
+ */
+export class Sweep {
+  /** Every pixel has the samples before this one. */
+  nextSample: number;
+  #sliceSamples: number;
+  /** The strips are dealt into this many sets, of which `#nextSet` have the next sample. */
+  #sets = 1;
+  #nextSet = 0;
+
+  constructor(
+    private readonly device: Device,
+    private readonly plan: SweepPlan,
+  ) {
+    this.nextSample = plan.firstSample;
+    this.#sliceSamples = FIRST_SLICE[device.info.accelerated ? 'accelerated' : 'other'];
+  }
+
+  get isDone(): boolean {
+    return this.nextSample >= this.plan.endSample;
+  }
+
+  /** Whether all pixels have had the same samples. */
+  get isEven(): boolean {
+    return this.#nextSet === 0;
+  }
+
+  /** From 0 to 1. */
+  get progress(): number {
+    const { firstSample, endSample } = this.plan;
+    return (this.nextSample - firstSample + this.#nextSet / this.#sets) / (endSample - firstSample);
+  }
+
+  /** Runs one slice. It does not wait for the last one, whose reader will. */
+  async advance(bindings: Bindings, milliseconds: number): Promise<void> {
+    const { kernel, region, settings, endSample } = this.plan;
+    const pixels = region.width * region.height;
+    const strips = Math.ceil(region.height / STRIP_ROWS);
+    if (this.isEven) this.#sets = clamp(Math.ceil(pixels / this.#sliceSamples), 1, strips);
+    const affordable = this.#sets > 1 ? 1 : clamp(Math.floor(this.#sliceSamples / pixels), 1, MOST_SAMPLES_IN_SLICE);
+    const count = Math.min(affordable, endSample - this.nextSample);
+    const start = performance.now();
+    let done = 0;
+    do {
+      const batch = batchOf(region, settings, [this.nextSample, this.nextSample + count], [this.#nextSet, this.#sets]);
+      const rows = STRIP_ROWS * Math.ceil((strips - this.#nextSet) / this.#sets);
+      this.device.dispatch(kernel, { ...bindings, batch }, region.width, rows);
+      done += (count * pixels) / this.#sets;
+      this.#nextSet = (this.#nextSet + 1) % this.#sets;
+    } while (!this.isEven && done + pixels / this.#sets <= this.#sliceSamples);
+    if (this.isEven) this.nextSample += count;
+    if (this.isDone) return;
+    await this.device.finish();
+    this.#sliceSamples = done * Math.min(milliseconds / (performance.now() - start), MOST_GROWTH);
+  }
+}

@@ -1,0 +1,50 @@
+import type { CompiledProgram, Program, Source } from '../device/program.ts';
+
+/** A program that is loaded on first use. It is made once, because devices cache kernels by its identity. */
+export function lazyProgram(
+  name: string,
+  load: () => Promise<{ source: Source }>,
+  precompiled: () => Promise<{ default: CompiledProgram }>,
+): () => Promise<Program> {
+  let program: Promise<Program> | undefined;
+  return () => {
+    program ??= load().then(({ source }) => ({ name, source, precompiled }));
+    return program;
+  };
+}
+
+export const previewProgram = lazyProgram(
+  'preview',
+  () => import('./integrators/preview.program.ts'),
+  () => import('./integrators/preview.program.ts?wasm'),
+);
+
+export const finalProgram = lazyProgram(
+  'final',
+  () => import('./integrators/final.program.ts'),
+  () => import('./integrators/final.program.ts?wasm'),
+);
+
+export const passesProgram = lazyProgram(
+  'passes',
+  () => import('./integrators/passes.program.ts'),
+  () => import('./integrators/passes.program.ts?wasm'),
+);
+
+export const developProgram = lazyProgram(
+  'develop',
+  () => import('./develop/develop.program.ts'),
+  () => import('./develop/develop.program.ts?wasm'),
+);
+
+export const liveProgram = lazyProgram(
+  'live',
+  () => import('./integrators/live.program.ts'),
+  () => import('./integrators/live.program.ts?wasm'),
+);
+
+export const historyProgram = lazyProgram(
+  'history',
+  () => import('./view/history.program.ts'),
+  () => import('./view/history.program.ts?wasm'),
+);

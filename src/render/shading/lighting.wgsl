@@ -1,0 +1,167 @@
+// Direct light at a point. Every integrator calls `illuminate` from one place, so that the tracer is inlined once.
+// The including program defines `random2(dimension)`, `lightShare(lightDensity, lobeDensity)` and FOLLOWS_PATHS.
+
+const LAMP_DIMENSION: u32 = 0;
+const CHOICE_DIMENSION: u32 = 1;
+const SOURCE_DIMENSION: u32 = 2;
+const OCCLUSION_DIMENSION: u32 = 3;
+const LIGHTING_DIMENSIONS: u32 = 4;
+
+// A place where light scatters.
+struct Vertex {
+  // Already clear of its surface.
+  position: vec3f,
+  tolerance: f32,
+  // Zero in fog.
+  normal: vec3f,
+  // How far to look for what hides the sky, or 0 not to look.
+  skyReach: f32,
+  toEye: vec3f,
+  lobes: Lobes,
+}
+
+struct Lighting {
+  // Scattered towards the eye from lamps that leave little noise, and from the other lights.
+  steady: vec3f,
+  noisy: vec3f,
+  // The luminance that both would have without shadows.
+  unshadowed: f32,
+  // A sample of the share of the sky's light that arrives.
+  openness: vec3f,
+}
+
+fn isInFog(vertex: Vertex) -> bool {
+  return all(vertex.normal == vec3f(0.0));
+}
+
+fn surfaceVertex(surface: Surface, ray: Ray) -> Vertex {
+  let position = surface.position + surface.tolerance * surface.normal;
+  return Vertex(position, surface.tolerance, surface.normal, 0.0, -ray.direction, lobesAt(surface, -ray.direction));
+}
+
+fn fogVertex(ray: Ray, t: f32) -> Vertex {
+  return Vertex(ray.origin + t * ray.direction, 0.0, vec3f(0.0), 0.0, -ray.direction, matteLobes(stage.fogColor));
+}
+
+fn groundVertex(ray: Ray, t: f32) -> Vertex {
+  var position = ray.origin + t * ray.direction;
+  position.y = stage.groundHeight + 0.05 * footprint(t);
+  return Vertex(position, 0.0, vec3f(0.0, 1.0, 0.0), FAR, -ray.direction, matteLobes(vec3f(1.0)));
+}
+
+// The share of its light that the ground loses to shadows. It gives none back, so it never goes fully black.
+fn groundShade(lighting: Lighting) -> f32 {
+  let sky = ambientRadiance(vec3f(0.0, 1.0, 0.0));
+  let lit = luminance(lighting.steady + lighting.noisy + sky * lighting.openness);
+  let open = lighting.unshadowed + luminance(sky);
+  return 0.9 * saturate((open - lit) / max(open, 1e-12));
+}
+
+// The density of the diffuse lobe, which is also its value times the cosine.
+fn diffuseDensity(vertex: Vertex, direction: vec3f) -> f32 {
+  if (isInFog(vertex)) {
+    return fogPhase(-dot(vertex.toEye, direction));
+  }
+  return max(dot(vertex.normal, direction), 0.0) / PI;
+}
+
+fn scatteredLight(vertex: Vertex, sample: LightSample, arrival: Arrival) -> vec3f {
+  let lobes = vertex.lobes;
+  let chances = lobeChances(lobes);
+  let diffuse = diffuseDensity(vertex, sample.direction);
+  // Behind glass, paths leave diffuse light to these samples, and these leave reflections to paths.
+  var weight = lobes.diffuse * diffuse * select(lightShare(sample.density, chances.x * diffuse), 1.0, arrival.crossedGlass);
+  if (chances.y > 0.0 && select(sample.emitter == 0u, !arrival.crossedGlass, FOLLOWS_PATHS)) {
+    // Without paths, a mirror shows a lamp only if its highlight is wide enough to be sampled.
+    let alpha = select(max(lobes.alpha, 0.04), lobes.alpha, FOLLOWS_PATHS);
+    let density = reflectionDensity(vertex.normal, vertex.toEye, sample.direction, alpha);
+    let share = lightShare(sample.density, chances.y * density);
+    weight += lobes.reflection * density * unmasked(dot(vertex.normal, sample.direction), alpha) * share;
+  }
+  return weight * arrival.light;
+}
+
+// After the steady lamps, `illuminate` samples these in turn.
+const CHOSEN_LAMP: u32 = 0;
+const GLOWING_SURFACES: u32 = 1;
+const ENVIRONMENT_IMAGE: u32 = 2;
+const OPEN_SKY: u32 = 3;
+
+fn sampleLight(vertex: Vertex, turn: u32, spread: bool) -> LightSample {
+  let source = turn - stage.steadyLamps;
+  let isSteady = turn < stage.steadyLamps;
+  if (isSteady || (source == CHOSEN_LAMP && stage.lampCount > stage.steadyLamps)) {
+    var choice = LampChoice(turn, 1.0);
+    if (!isSteady) {
+      choice = chooseLamp(vertex.position, random2(CHOICE_DIMENSION).y);
+    }
+    var sample = sampleLamp(lampAt(choice.index), vertex.position, random2(LAMP_DIMENSION), spread);
+    sample.light *= select(0.0, 1.0 / max(choice.chance, 1e-20), choice.chance > 0.0);
+    sample.density *= choice.chance;
+    return sample;
+  }
+  if (source == GLOWING_SURFACES && stage.hasEmitters != 0u) {
+    return sampleEmitter(vertex.position, vertex.normal, random2(CHOICE_DIMENSION).x, random2(SOURCE_DIMENSION));
+  }
+  if (FOLLOWS_PATHS && source == ENVIRONMENT_IMAGE && stage.environmentCells.x != 0u) {
+    let direction = environmentDirection(random2(SOURCE_DIMENSION));
+    let density = environmentDensity(direction);
+    return LightSample(direction, FAR, environmentRadiance(direction) / max(density, 1e-9), density, 0u);
+  }
+  if (source == OPEN_SKY && vertex.skyReach > 0.0) {
+    // Rays of many lengths make near things hide more of the sky than far ones.
+    let reach = min(vertex.skyReach * (0.05 + 2.0 * pow(random2(CHOICE_DIMENSION + 4u).x, 2.0)), FAR);
+    return LightSample(cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION)), reach, vec3f(1.0), 0.0, 0u);
+  }
+  return LightSample(vertex.normal, 0.0, vec3f(0.0), 0.0, 0u);
+}
+
+// `spread` softens the shadows of suns and bulbs. Without `thorough`, only the steady lamps count.
+fn illuminate(vertex: Vertex, spread: bool, thorough: bool) -> Lighting {
+  var lighting = Lighting(vec3f(0.0), vec3f(0.0), 0.0, vec3f(1.0));
+  let skyTurn = stage.steadyLamps + OPEN_SKY;
+  for (var turn = 0u; turn < select(stage.steadyLamps, skyTurn + 1u, thorough); turn++) {
+    let sample = sampleLight(vertex, turn, spread);
+    if (brightest(sample.light) <= 0.0 || !(isInFog(vertex) || dot(vertex.normal, sample.direction) > 0.0)) {
+      continue;
+    }
+    var arrival = arrivingLight(vertex.position, vertex.tolerance, sample);
+    if (turn == skyTurn) {
+      lighting.openness = arrival.light;
+      continue;
+    }
+    let clear = throughFog(vertex.position, sample.direction, sample.reach);
+    arrival.light *= clear;
+    let light = scatteredLight(vertex, sample, arrival);
+    if (vertex.skyReach == FAR) {
+      let open = select(clear * sample.light, arrival.light, sample.emitter != 0u);
+      lighting.unshadowed += luminance(open) * sample.direction.y / PI;
+      lighting.noisy += arrival.light * sample.direction.y / PI;
+    } else if (turn < stage.steadyLamps && (spread || sample.density == 0.0)) {
+      lighting.steady += light;
+    } else {
+      lighting.noisy += light;
+    }
+  }
+  return lighting;
+}
+
+// What a camera inside an opaque shape sees of its wall. No light gets there, so it is lit from the eye.
+fn insideWall(surface: Surface, ray: Ray) -> vec3f {
+  return surface.material.color * (0.15 - 0.45 * dot(surface.normal, ray.direction)) + surface.material.emission;
+}
+
+fn isInsideWall(surface: Surface, t: f32) -> bool {
+  return surface.material.transmission == 0.0 && (!surface.entering || t == 0.0);
+}
+
+// The environment and the suns in it, as the camera sees them.
+fn backdrop(ray: Ray) -> vec3f {
+  var light = environmentRadiance(ray.direction);
+  if (stage.lampCount > 0u && lampAt(0u).visible != 0u && ray.direction.y > 0.0) {
+    // At its full radiance a sun would leave a jagged edge and flood the bloom.
+    let disc = lampAlong(lampAt(0u), Ray(ray.origin, 0.0, ray.direction, FAR)).rgb;
+    light += disc * min(12.0 / max(brightest(disc), 1e-6), 1.0);
+  }
+  return light;
+}

@@ -1,0 +1,165 @@
+import type { Bindings, Device, Kernel } from '../../device/device.ts';
+import { HostBuffer } from '../../device/host-buffer.ts';
+import type { Program } from '../../device/program.ts';
+import { isFiniteBounds } from '../../math/bounds.ts';
+import { linearOf } from '../../math/color.ts';
+import { radians, subtract, type Vec2, type Vec3 } from '../../math/vector.ts';
+import type { SceneDocument } from '../../scene/document.ts';
+import { FOG_DEFAULTS } from '../../scene/stage/environment.ts';
+import { type FilmSettings, type Fog, PROJECTIONS, type ResolvedCamera } from '../../scene/stage/index.ts';
+import { sceneBounds } from '../../scene/trace/bounds.ts';
+import { DeviceScene } from '../../scene/trace/device-scene.ts';
+import { SceneEmitters } from './emitters.ts';
+import type { EnvironmentTable } from './environment-table.ts';
+import { Lamp, Stage } from './layout.ts';
+import { surroundingsOf } from './surroundings.ts';
+
+/** Previews trace a shadow to each of this many lamps, which leaves no noise. Paths do so for one. */
+const STEADY_LAMPS = 8;
+const BRIGHTEST_BOUNCE = 16;
+
+/** One picture's worth of a scene. */
+export interface Shot {
+  readonly document: SceneDocument;
+  readonly camera: ResolvedCamera;
+  /** The azimuth that the default sun follows. */
+  readonly heading: number;
+  readonly size: Vec2;
+  readonly film: FilmSettings;
+  /** Which integrator will light it, if any. */
+  readonly lighting: 'none' | 'glances' | 'paths';
+  /** About how many rays will be traced; Infinity for a live view, which does not wait for streamed worlds. */
+  readonly rays: number;
+}
+
+/** A scene with its camera, lights and environment on a device. */
+export class DeviceStage {
+  readonly scene: DeviceScene;
+  /** For the programs that trace, as of the last update. */
+  bindings: Bindings = {};
+  shot: Shot | undefined;
+  readonly #emitters = new SceneEmitters();
+  readonly #lamps = new HostBuffer(STEADY_LAMPS * Lamp.wordCount);
+  readonly #environment = new HostBuffer(2048);
+  #table: EnvironmentTable | undefined;
+
+  constructor(readonly device: Device) {
+    this.scene = new DeviceScene(device);
+  }
+
+  /** Changes when the scene needs other kernels than before. */
+  get variant(): string {
+    return JSON.stringify(this.scene.constants);
+  }
+
+  kernel(program: Program, entryPoint: string, countsSteps = false): Promise<Kernel> {
+    const constants = { ...this.scene.constants, COUNT_STEPS: countsSteps };
+    return this.device.kernel(this.scene.program(program), entryPoint, constants);
+  }
+
+  /** Uploads what differs from the last shot. */
+  async update(shot: Shot): Promise<void> {
+    const { document, camera, film, lighting } = shot;
+    const { scene } = this;
+    this.shot = undefined;
+    const emitters = this.#emitters;
+    const around = surroundingsOf(
+      lighting === 'none' ? { environment: { type: 'color' }, lights: [] } : document,
+      shot.heading,
+      lighting === 'paths',
+    );
+    this.#lamps.reserve(around.lamps.length * Lamp.wordCount);
+    this.#storeEnvironment(around.table);
+    const buffers = [this.#lamps, this.#environment, emitters.buffer];
+    const update = { focus: camera.position, rays: shot.rays, buffers, realTime: shot.rays === Infinity };
+    await scene.update(document, update);
+    const emitterWords = emitters.buffer.words.length;
+    if (lighting !== 'none') emitters.update(scene, camera.position);
+    if (emitters.buffer.words.length !== emitterWords) await scene.update(document, update);
+
+    const { origin, pool } = scene;
+    around.lamps.forEach((lamp, index) => {
+      Lamp.write(this.#lamps, index * Lamp.wordCount, { ...lamp, position: subtract(lamp.position, origin) });
+    });
+    this.#lamps.touch(0, around.lamps.length * Lamp.wordCount);
+    pool.upload();
+    const ground = groundHeight(shot);
+    const stage = Stage.pack({
+      ...cameraValues(camera, shot.size, origin),
+      ...fogValues(document.fog, origin),
+      environment: pool.addressOf(this.#environment),
+      environmentSize: around.table.size,
+      environmentCells: around.table.cells,
+      environmentTurn: [Math.cos(radians(around.turn)), Math.sin(radians(around.turn))],
+      environmentGain: around.gain,
+      lamps: pool.addressOf(this.#lamps),
+      lampCount: around.lamps.length,
+      steadyLamps: Math.min(around.lamps.length, lighting === 'paths' ? 1 : STEADY_LAMPS),
+      hasEmitters: Number(!emitters.isEmpty),
+      emitters: pool.addressOf(emitters.buffer),
+      emitterAnchor: subtract(emitters.anchor, origin),
+      hasGround: Number(ground !== undefined),
+      groundHeight: (ground ?? origin[1]) - origin[1],
+      hasClearBodies: Number(emitters.hasClearBodies),
+      cutOut: Number(isCutOut(film)),
+      brightestBounce: BRIGHTEST_BOUNCE / exposureOf(film),
+    });
+    this.bindings = { ...scene.bindings, stage };
+    this.shot = shot;
+  }
+
+  dispose(): void {
+    for (const part of [this.scene, this.#emitters.buffer, this.#lamps, this.#environment]) part.dispose();
+  }
+
+  #storeEnvironment(table: EnvironmentTable): void {
+    if (table === this.#table) return;
+    this.#table = table;
+    const { length } = table.floats;
+    if (length > this.#environment.words.length || length * 1000 < this.#environment.words.length) {
+      this.#environment.resize(Math.max(length, 2048));
+    }
+    this.#environment.floats.set(table.floats);
+    this.#environment.touch(0, length);
+  }
+}
+
+export const exposureOf = (film: FilmSettings): number => 2 ** (film.exposure ?? 0);
+
+/** Whether the film holds no background, because it is transparent or gets a colour later. */
+export const isCutOut = (film: FilmSettings): boolean => Boolean(film.transparent || film.background);
+
+function groundHeight({ document, film, lighting }: Shot): number | undefined {
+  if (typeof film.ground === 'number') return film.ground;
+  const bounds = film.ground && lighting !== 'none' ? sceneBounds(document) : undefined;
+  return bounds && isFiniteBounds(bounds) ? bounds.min[1] : undefined;
+}
+
+export function cameraValues(camera: ResolvedCamera, pictureSize: Vec2, origin: Vec3) {
+  const { projection, halfSize, shift, lensRadius, focus } = camera;
+  return {
+    cameraPosition: subtract(camera.position, origin),
+    cameraRight: camera.right,
+    cameraUp: camera.up,
+    cameraForward: camera.forward,
+    projection: PROJECTIONS.indexOf(projection),
+    pixelSize: (projection === 'panorama' ? Math.PI : 2 * halfSize[1]) / pictureSize[1],
+    ...{ halfSize, shift, lensRadius, focus, pictureSize },
+  };
+}
+
+function fogValues(fog: Fog = { density: 0 }, origin: Vec3) {
+  const {
+    density,
+    color = FOG_DEFAULTS.color,
+    height = FOG_DEFAULTS.height,
+    anisotropy = FOG_DEFAULTS.anisotropy,
+  } = fog;
+  return {
+    fogDensity: density,
+    fogColor: linearOf(color),
+    fogHeight: height - origin[1],
+    fogFalloff: fog.falloff ?? 1 / (4 * density || 1),
+    fogAnisotropy: anisotropy,
+  };
+}

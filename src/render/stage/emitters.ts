@@ -1,0 +1,97 @@
+import { HostBuffer } from '../../device/host-buffer.ts';
+import { type Bounds, centreOf, inflate, isFiniteBounds, sizeOf, transformBounds } from '../../math/bounds.ts';
+import { invert, type Transform, transformPoint } from '../../math/transform.ts';
+import { length, subtract, type Vec3, ZERO } from '../../math/vector.ts';
+import type { DeviceScene } from '../../scene/trace/device-scene.ts';
+import { type Emitter, ROOT_EMITTER, writeEmitterTree } from './emitter-tree.ts';
+import { nearest, radianceOf, WorldGlow } from './glowing-voxels.ts';
+
+/** The tree holds about this many at most, those nearest the camera. Paths find the others by chance. */
+const MOST_EMITTERS = 2 ** 17;
+/** Hits on shapes are not exact, so their boxes grow by this share. */
+const SHAPE_SLACK = 0.004;
+
+interface PlacedGlow {
+  readonly emitters: readonly Emitter[];
+  readonly worldFromObject: Transform;
+}
+
+/** A scene's glowing shapes and voxels as a tree in a host buffer, built again only when they change. */
+export class SceneEmitters {
+  readonly buffer = new HostBuffer(2 * ROOT_EMITTER);
+  /** The world position of the tree's zero. */
+  anchor: Vec3 = ZERO;
+  isEmpty = true;
+  hasClearBodies = false;
+  #placed: readonly PlacedGlow[] = [];
+  #shapesKey = '';
+
+  update(scene: DeviceScene, focus: Vec3): void {
+    const { field } = scene.sdf;
+    const glows = new Map<object, WorldGlow>();
+    const placed = scene.voxelObjects.flatMap(({ world, worldFromObject }) => {
+      const glow = glows.get(world) ?? WorldGlow.of(world, transformPoint(invert(worldFromObject), focus));
+      glows.set(world, glow);
+      return glow.emitters.length > 0 ? [{ emitters: glow.emitters, worldFromObject }] : [];
+    });
+    this.hasClearBodies = [...glows.values()].some((glow) => glow.hasClearCells);
+    for (const material of field.data.materials.values()) this.hasClearBodies ||= Boolean(material.transmission);
+    const shapes = scene
+      .emissiveShapes()
+      .filter(({ bounds }) => isFiniteBounds(bounds))
+      .map(({ id, bounds, material }) =>
+        shapeEmitter(bounds, radianceOf(material), field.nodeAt(id).type === 'sphere'),
+      );
+    const shapesKey = JSON.stringify(shapes);
+    const isSame = ({ emitters, worldFromObject }: PlacedGlow, index: number): boolean =>
+      emitters === this.#placed[index].emitters &&
+      String(worldFromObject) === String(this.#placed[index].worldFromObject);
+    if (shapesKey === this.#shapesKey && placed.length === this.#placed.length && placed.every(isSame)) return;
+    [this.#placed, this.#shapesKey] = [placed, shapesKey];
+    this.#build([...shapes, ...nearestObjects(placed, focus).flatMap(inWorld)], focus);
+  }
+
+  #build(all: Emitter[], focus: Vec3): void {
+    let emitters = all.filter((emitter) => emitter.power > 0 && Math.min(...sizeOf(emitter)) > 0);
+    if (emitters.length > MOST_EMITTERS)
+      emitters = nearest(emitters, MOST_EMITTERS, ({ min }) => length(subtract(min, focus)));
+    this.isEmpty = emitters.length === 0;
+    if (this.isEmpty) return;
+    const anchor = centreOf(emitters[0]);
+    this.anchor = anchor;
+    const local = emitters.map((each) => ({
+      ...each,
+      min: subtract(each.min, anchor),
+      max: subtract(each.max, anchor),
+    }));
+    writeEmitterTree(this.buffer, local);
+  }
+}
+
+function shapeEmitter(bounds: Bounds, radiance: number, isSphere: boolean): Emitter {
+  const [x, y, z] = sizeOf(bounds);
+  const isBall = isSphere && Math.abs(x - y) + Math.abs(x - z) < 1e-3 * x;
+  const area = isBall ? Math.PI * x * x : 2 * (x * y + y * z + z * x);
+  return { ...inflate(bounds, SHAPE_SLACK * Math.min(x, y, z)), power: radiance * area, isBall };
+}
+
+/** Thousands of copies of a glowing model would be more emitters than are worth listing. */
+function nearestObjects(placed: readonly PlacedGlow[], focus: Vec3): PlacedGlow[] {
+  const distanceOf = ({ emitters, worldFromObject }: PlacedGlow): number =>
+    length(subtract(transformPoint(worldFromObject, emitters[0].min), focus));
+  let room = MOST_EMITTERS;
+  const ordered =
+    placed.reduce((sum, { emitters }) => sum + emitters.length, 0) > room
+      ? placed.toSorted((a, b) => distanceOf(a) - distanceOf(b))
+      : placed;
+  return ordered.filter(({ emitters }) => {
+    room -= emitters.length;
+    return room + emitters.length > 0;
+  });
+}
+
+function inWorld({ emitters, worldFromObject }: PlacedGlow): Emitter[] {
+  const cellArea =
+    sizeOf(transformBounds(worldFromObject, { min: ZERO, max: [1, 1, 1] })).reduce((a, b) => a * b) ** (2 / 3);
+  return emitters.map((emitter) => ({ ...transformBounds(worldFromObject, emitter), power: emitter.power * cellArea }));
+}

@@ -1,0 +1,124 @@
+import { MATERIAL_DEFAULTS, type Material } from '../../material/material.ts';
+import { unite } from '../../math/bounds.ts';
+import { linearOf, luminanceOf } from '../../math/color.ts';
+import { add, length, perAxis, scale, subtract, type Vec3 } from '../../math/vector.ts';
+import { CHUNK_CELLS, CHUNK_SIZE, type VoxelWorld } from '../../voxel/world.ts';
+import type { Emitter } from './emitter-tree.ts';
+
+/** Of a larger world, only this many chunks near the camera are searched. Paths still find the rest by chance. */
+const MOST_CHUNKS = 2 ** 15;
+/** The camera may move within a cube of this many chunks before the search is made again. */
+const FOCUS_CHUNKS = 16;
+/** A chunk with more glowing cells than this, such as one of lava, has an emitter for each 4³ block instead. */
+const MOST_CELLS = 256;
+const STRIDES = [1, CHUNK_SIZE ** 2, CHUNK_SIZE];
+
+export const radianceOf = ({ color = MATERIAL_DEFAULTS.color, emission = 0 }: Material): number =>
+  emission * luminanceOf(linearOf(color));
+
+/** What the renderer needs to know of a world's materials, and its glowing cells. It keeps up with edits. */
+export class WorldGlow {
+  static readonly #known = new WeakMap<VoxelWorld, WorldGlow>();
+  hasClearCells = false;
+  /** In the world's own cells. The array is replaced only when they change. */
+  emitters: readonly Emitter[] = [];
+  /** By material index. */
+  #radiances = new Float32Array(0);
+  #seeThrough = new Set<number>();
+  #hasNewPalette = true;
+  #searched = '';
+  #isWhole = true;
+  readonly #byChunk = new Map<string, Emitter[]>();
+  readonly #edited = new Map<string, Vec3>();
+
+  /** `focus` is in the world's cells. */
+  static of(world: VoxelWorld, focus: Vec3): WorldGlow {
+    const glow = WorldGlow.#known.get(world) ?? new WorldGlow(world);
+    WorldGlow.#known.set(world, glow);
+    glow.#refresh(focus);
+    return glow;
+  }
+
+  private constructor(private readonly world: VoxelWorld) {
+    world.onChange((chunk) => {
+      if (!chunk) this.#hasNewPalette = true;
+      else if (this.#radiances.length > 0) this.#edited.set(String(chunk), chunk);
+    });
+  }
+
+  #refresh(focus: Vec3): void {
+    if (this.#hasNewPalette) this.#readPalette();
+    const centre = perAxis((axis) => Math.round(focus[axis] / CHUNK_SIZE / FOCUS_CHUNKS) * FOCUS_CHUNKS);
+    let chunks = [...this.#edited.values()];
+    let hasChanged = false;
+    if (!this.#searched || (!this.#isWhole && this.#searched !== String(centre))) {
+      chunks = this.#radiances.length > 0 ? this.world.chunks() : [];
+      this.#isWhole = chunks.length <= MOST_CHUNKS;
+      if (!this.#isWhole) chunks = nearest(chunks, MOST_CHUNKS, (chunk) => length(subtract(chunk, centre)));
+      this.#searched = String(centre);
+      hasChanged = this.#byChunk.size > 0;
+      this.#byChunk.clear();
+    }
+    this.#edited.clear();
+    const cells = new Uint16Array(chunks.length > 0 ? CHUNK_CELLS : 0);
+    for (const chunk of chunks) {
+      const found = this.#search(chunk, this.world.readChunk(...chunk, cells));
+      hasChanged = this.#byChunk.delete(String(chunk)) || found.length > 0 || hasChanged;
+      if (found.length > 0) this.#byChunk.set(String(chunk), found);
+    }
+    if (hasChanged) this.emitters = [...this.#byChunk.values()].flat();
+  }
+
+  #readPalette(): void {
+    const materials = [...this.world.materials];
+    const glowing = materials.filter(([, material]) => material.emission && !material.invisible);
+    const radiances = new Float32Array(glowing.reduce((end, [index]) => Math.max(end, index + 1), 0));
+    for (const [index, material] of glowing) radiances[index] = radianceOf(material);
+    if (String(radiances) !== String(this.#radiances)) this.#searched = '';
+    this.#radiances = radiances;
+    this.hasClearCells = materials.some(([, material]) => material.transmission);
+    const open = materials.filter(([, material]) => material.transmission || material.boxes || material.invisible);
+    this.#seeThrough = new Set([0, ...open.map(([index]) => index)]);
+    this.#hasNewPalette = false;
+  }
+
+  #search(chunk: Vec3, cells: Uint16Array): Emitter[] {
+    const radiances = this.#radiances;
+    const corner = scale(chunk, CHUNK_SIZE);
+    const found: Emitter[] = [];
+    for (let at = 0; at < CHUNK_CELLS; at++) {
+      const index = cells[at];
+      if (index >= radiances.length || radiances[index] === 0) continue;
+      const local: Vec3 = [at & 15, at >> 8, (at >> 4) & 15];
+      const min = add(corner, local);
+      let faces = 0;
+      for (let face = 0; face < 6; face++) {
+        const [axis, side] = [face >> 1, face & 1 ? 1 : -1];
+        const beside =
+          ((local[axis] + side) & 15) === local[axis] + side
+            ? cells[at + side * STRIDES[axis]]
+            : this.world.get(...perAxis((other) => min[other] + (other === axis ? side : 0)));
+        if (this.#seeThrough.has(beside)) faces++;
+      }
+      if (faces > 0) found.push({ min, max: add(min, [1, 1, 1]), power: faces * radiances[index] });
+    }
+    return found.length > MOST_CELLS ? inBlocks(found) : found;
+  }
+}
+
+function inBlocks(cells: readonly Emitter[]): Emitter[] {
+  const blocks = new Map<number, Emitter>();
+  for (const cell of cells) {
+    const key = cell.min.reduce((bits, coordinate) => (bits << 2) | ((coordinate >> 2) & 3), 0);
+    const block = blocks.get(key);
+    blocks.set(key, block ? { ...unite(block, cell), power: block.power + cell.power } : cell);
+  }
+  return [...blocks.values()];
+}
+
+/** About `count` items, those with the least distance. */
+export function nearest<Item>(items: readonly Item[], count: number, distanceOf: (item: Item) => number): Item[] {
+  const distances = Float32Array.from(items, distanceOf);
+  const farthest = distances.toSorted()[count - 1];
+  return items.filter((_, index) => distances[index] <= farthest);
+}

@@ -1,0 +1,26 @@
+import type { Source } from '../../device/program.ts';
+import { mathSource } from '../../math/wgsl.ts';
+import { PROJECTIONS } from '../../scene/stage/camera.ts';
+import color from '../shading/color.wgsl';
+import directions from '../shading/directions.wgsl';
+import lighting from '../shading/lighting.wgsl';
+import lobes from '../shading/lobes.wgsl';
+import shadow from '../shading/shadow.wgsl';
+import camera from './camera.wgsl';
+import { ROOT_EMITTER } from './emitter-tree.ts';
+import emitters from './emitters.wgsl';
+import environment from './environment.wgsl';
+import fog from './fog.wgsl';
+import lamps from './lamps.wgsl';
+import { constantsFor, EmitterNode, LAMP_KINDS, Lamp, LEAF_SHAPES, numbered, Stage } from './layout.ts';
+
+export const cameraSource: Source = [mathSource, Stage.wgsl, constantsFor('PROJECTION', numbered(PROJECTIONS)), camera];
+
+/** Lights, materials and shadows, for a program that includes `sceneTraceSource`. */
+export const lightingSource: Source = [
+  cameraSource,
+  [Lamp.wgsl, Lamp.poolLoader, constantsFor('LAMP', { ...LAMP_KINDS, words: Lamp.wordCount })],
+  [EmitterNode.wgsl, EmitterNode.poolLoader, constantsFor('LEAF', LEAF_SHAPES)],
+  [constantsFor('EMITTER', { words: EmitterNode.wordCount }), constantsFor('ROOT', { emitter: ROOT_EMITTER })],
+  [color, directions, lobes, environment, lamps, emitters, fog, shadow, lighting],
+];

@@ -1,0 +1,108 @@
+import { IsolithError } from '../base/errors.ts';
+import { blankPicture, type Picture, pastePicture, type Region } from '../image/picture.ts';
+import type { Scene } from '../scene/scene.ts';
+import { type Camera, overrideCamera } from '../scene/stage/index.ts';
+import { sceneCamera } from '../scene/stage/scene-camera.ts';
+import { Developer } from './develop/developer.ts';
+import { type Film, mergeFilms, padRegion } from './film.ts';
+import type { RenderControl, TraceRange } from './renderer.ts';
+import type { RenderSettings } from './settings.ts';
+import type { DeviceStage, Shot } from './stage/device-stage.ts';
+import { headingOf } from './stage/surroundings.ts';
+import { filmBytes, traceFilm } from './trace-film.ts';
+import { Workspace } from './workspace.ts';
+
+/** A picture whose film would be larger than this is rendered in tiles. It holds 1920 × 1080. */
+const LARGEST_FILM_BYTES = 160 * 2 ** 20;
+const TILE_SIDE = 1024;
+const RAYS_IN_SAMPLE = { preview: 1, final: 5 };
+
+/** The default sun follows the scene's own camera and views that frame the scene, but not a camera that roams. */
+export const sunHeading = (scene: Scene, camera: Camera = {}): number =>
+  headingOf(camera.position ? (scene.document.camera ?? {}) : overrideCamera(scene.document.camera, camera));
+
+/** Renders still pictures, whole or in parts. */
+export class Stills {
+  readonly space: Workspace;
+
+  constructor(private readonly stage: DeviceStage) {
+    this.space = new Workspace(stage.device);
+  }
+
+  /** The scene as it is now, so that it may be edited while the picture waits its turn. */
+  static shotOf(scene: Scene, settings: RenderSettings): Shot {
+    const { width, height, pass, quality, samples, film } = settings;
+    const document = scene.at(settings.time);
+    return {
+      document,
+      film,
+      camera: sceneCamera(document, width / height, settings.camera),
+      heading: sunHeading(scene, settings.camera),
+      size: [width, height],
+      lighting: pass !== 'color' ? 'none' : quality === 'final' ? 'paths' : 'glances',
+      rays: width * height * samples * (pass === 'color' ? RAYS_IN_SAMPLE[quality] : 1),
+    };
+  }
+
+  async render(shot: Shot, settings: RenderSettings, control: RenderControl): Promise<Picture> {
+    await this.stage.update(shot);
+    const tiles = this.#tiles(settings);
+    let picture: Picture | undefined;
+    for (const [index, tile] of tiles.entries()) {
+      const film = await traceFilm(this.stage, this.space, settings, {
+        region: padRegion(tile, settings.margin, settings),
+        signal: control.signal,
+        timeLimit: (control.timeLimit ?? Infinity) / tiles.length,
+        onProgress: (done) => control.onProgress?.((index + done) / tiles.length),
+      });
+      const part = await new Developer(this.space, film, settings, tile).picture(settings.output);
+      if (tiles.length === 1) return part;
+      picture ??= blankPicture(part, settings.width, settings.height);
+      pastePicture(picture, part, tile.x, tile.y);
+    }
+    return picture as Picture;
+  }
+
+  async trace(shot: Shot, settings: RenderSettings, range: TraceRange): Promise<Film> {
+    const asked = range.region ?? wholeOf(settings);
+    checkInside(asked, wholeOf(settings), 'picture');
+    await this.stage.update(shot);
+    const { buffer, region, samples } = await traceFilm(this.stage, this.space, settings, range);
+    const film = {
+      region,
+      samples,
+      data: new Float32Array(await this.stage.device.read(buffer, 0, filmBytes(region, settings))),
+    };
+    return region.width === asked.width && region.height === asked.height ? film : mergeFilms([film], asked);
+  }
+
+  develop({ region, data }: Film, settings: RenderSettings, crop = region): Promise<Picture> {
+    checkInside(crop, region, 'film');
+    if (data.byteLength !== filmBytes(region, settings))
+      throw new IsolithError(`The film does not hold the ${settings.pass} pass.`);
+    const buffer = this.space.take('film', data.byteLength);
+    this.stage.device.write(buffer, 0, data);
+    return new Developer(this.space, { buffer, region }, settings, crop).picture(settings.output);
+  }
+
+  #tiles(settings: RenderSettings): Region[] {
+    const whole = wholeOf(settings);
+    if (filmBytes(whole, settings) <= Math.min(LARGEST_FILM_BYTES, this.stage.device.maxBufferBytes)) return [whole];
+    const tiles: Region[] = [];
+    for (let y = 0; y < whole.height; y += TILE_SIDE) {
+      for (let x = 0; x < whole.width; x += TILE_SIDE) {
+        tiles.push(padRegion({ x, y, width: TILE_SIDE, height: TILE_SIDE }, 0, whole));
+      }
+    }
+    return tiles;
+  }
+}
+
+const wholeOf = ({ width, height }: RenderSettings): Region => ({ x: 0, y: 0, width, height });
+
+function checkInside({ x, y, width, height }: Region, outer: Region, what: string): void {
+  const fits =
+    x >= outer.x && y >= outer.y && x + width <= outer.x + outer.width && y + height <= outer.y + outer.height;
+  if (fits && width > 0 && height > 0 && [x, y, width, height].every(Number.isInteger)) return;
+  throw new IsolithError(`The region of ${width} × ${height} at (${x}, ${y}) is not whole pixels inside the ${what}.`);
+}

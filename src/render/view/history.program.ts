@@ -1,0 +1,10 @@
+import type { Source } from '../../device/program.ts';
+import { SHEETS } from '../develop/layout.ts';
+import surfaces from '../integrators/surfaces.wgsl';
+import { constantsFor } from '../stage/layout.ts';
+import { cameraSource } from '../stage/source.ts';
+import history from './history.wgsl';
+import { Past } from './layout.ts';
+import outline from './outline.wgsl';
+
+export const source: Source = [cameraSource, Past.wgsl, constantsFor('SHEET', SHEETS), surfaces, history, outline];

@@ -1,0 +1,102 @@
+import type { Bindings, DeviceBuffer } from '../../device/device.ts';
+import { Developer } from '../develop/developer.ts';
+import { PLANE_BYTES } from '../film.ts';
+import { batchOf } from '../integrators/sweep.ts';
+import { historyProgram, liveProgram } from '../programs.ts';
+import type { RenderSettings } from '../settings.ts';
+import { cameraValues, type DeviceStage, type Shot } from '../stage/device-stage.ts';
+import { filmBytes } from '../trace-film.ts';
+import type { Workspace } from '../workspace.ts';
+import { Past } from './layout.ts';
+
+/** How many earlier frames count. Colour keeps fewer while it moves, because each resampling blurs it. */
+const KEPT_FRAMES = { light: 24, movingColor: 4, stillColor: 16 };
+
+/** A frame's light, before it is printed. */
+export interface Exposure {
+  readonly developer: Developer;
+  readonly linear: DeviceBuffer;
+  readonly surfaces: DeviceBuffer;
+  readonly shot: Shot;
+  readonly samples: number;
+}
+
+/** Real-time frames of one sample a pixel, each steadied by the one before. */
+export class MovingFrames {
+  #count = 0;
+  #framesKept = 0;
+  #last: { shot: Shot; linear: DeviceBuffer; mostPixels: number } | undefined;
+
+  constructor(
+    private readonly stage: DeviceStage,
+    private readonly space: Workspace,
+  ) {}
+
+  /** Draws the shot that the stage holds. After an edit no light is kept, so nothing that has gone leaves a trace. */
+  async expose(shot: Shot, settings: RenderSettings, mostPixels: number, isEdited: boolean): Promise<Exposure> {
+    const { stage, space } = this;
+    const { device } = stage;
+    const [width, height] = shot.size;
+    const region = { x: 0, y: 0, width, height };
+    const [shade, steadyLight, steadyColor] = await Promise.all([
+      liveProgram().then((program) => stage.kernel(program, 'shadeFrame')),
+      ...['steadyLight', 'steadyColor'].map(async (entry) => device.kernel(await historyProgram(), entry)),
+    ]);
+    if (this.#last?.mostPixels !== mostPixels) this.forget();
+    const before = this.#last?.shot ?? shot;
+    const isSame = JSON.stringify([before.camera, before.size]) === JSON.stringify([shot.camera, shot.size]);
+    const colorFrames = Math.min(this.#framesKept, KEPT_FRAMES[isSame && !isEdited ? 'stillColor' : 'movingColor']);
+    const past = Past.pack({
+      ...cameraValues(before.camera, before.size, stage.scene.origin),
+      isSame: Number(isSame),
+      lightFrames: this.#last && !isEdited ? KEPT_FRAMES.light : 0,
+      colorFrames,
+    });
+    const pair = (name: string, planes: number): { earlier: DeviceBuffer; later: DeviceBuffer } => {
+      const [earlier, later] = [0, 1].map((age) =>
+        space.take(`${name} ${(this.#count + age) % 2}`, planes * PLANE_BYTES * mostPixels),
+      );
+      return { earlier, later };
+    };
+
+    const film = space.zeroed('film', filmBytes(region, settings));
+    const surfaces = space.take('moving surfaces', 8 * mostPixels);
+    const common: Bindings = { ...stage.bindings, surfaces, past };
+    device.dispatch(
+      shade,
+      { ...common, film, batch: batchOf(region, settings, [this.#count, this.#count + 1]) },
+      width,
+      height,
+    );
+    const developer = new Developer(space, { buffer: film, region }, { ...settings, height, quality: 'preview' });
+    await developer.compose((sheets) =>
+      device.dispatch(steadyLight, { ...common, sheets, ...pair('light history', 2) }, width, height),
+    );
+    const colors = pair('colour history', 1);
+    device.dispatch(steadyColor, { ...common, image: developer.image, ...colors }, width, height);
+    this.#count++;
+    this.#framesKept = colorFrames + 1;
+    this.#last = { shot, linear: colors.later, mostPixels };
+    return { developer, linear: colors.later, surfaces, shot, samples: 0 };
+  }
+
+  /** Mixes this share of the last frame into an image of the shot that the stage holds. */
+  async showThrough(image: DeviceBuffer, { size }: Shot, share: number): Promise<void> {
+    if (!this.#last || share <= 0) return;
+    const { device, bindings, scene } = this.stage;
+    const { shot, linear } = this.#last;
+    const past = Past.pack({
+      ...cameraValues(shot.camera, shot.size, scene.origin),
+      isSame: 0,
+      lightFrames: 0,
+      colorFrames: share,
+    });
+    const kernel = await device.kernel(await historyProgram(), 'showThrough');
+    device.dispatch(kernel, { stage: bindings.stage, past, image, earlier: linear }, ...size);
+  }
+
+  forget(): void {
+    this.#last = undefined;
+    this.#framesKept = 0;
+  }
+}
