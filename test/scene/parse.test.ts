@@ -140,6 +140,7 @@ test.each([
   [objects({ type: 'sphere', animate: { radius: keyframes(1, 2).reverse() } }), 'a time after the previous'],
   [objects({ type: 'sphere', animate: { radius: [{ time: 0, value: 1, easing: 'easein' }] } }), '"ease-in"?'],
   [objects({ type: 'sphere', animate: { 'position.1': keyframes(1) } }), '"position" has no parts here'],
+  [objects({ type: 'box', size: [1, 1, 1], animate: { 'size.length': keyframes(4e9) } }), '"size" has items 0 to 2'],
   [objects({ type: 'terrain', animate: { seed: keyframes(1) } }), 'cannot change over time'],
 ])('refusal %#', (text, message) => {
   expect(faultOf(text).message).toContain(message);

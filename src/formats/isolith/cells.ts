@@ -4,6 +4,7 @@ import type { Vec3 } from '../../math/vector.ts';
 import { CHUNK_CELLS, MAX_MATERIAL, type VoxelMaterial, VoxelWorld } from '../../voxel/world.ts';
 import { hashOf } from '../assets/hash.ts';
 import { ByteReader } from '../byte-reader.ts';
+import { checkChunkCount } from '../cells/chunk-canvas.ts';
 import { joinBytes } from '../join-bytes.ts';
 import { int32Bytes, sized, takeSized } from './container.ts';
 
@@ -60,8 +61,11 @@ const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
 export function encodeWorld(world: VoxelWorld): Uint8Array {
   const [cells, scratch] = [new Uint16Array(CHUNK_CELLS), new Uint8Array(MOST_RUN_BYTES)];
   const patterns = new Map<number, Pattern>();
+  const places = world.chunks();
+  // What could not be loaded again is not saved.
+  checkChunkCount(places.length);
   // In one order, so that equal worlds give equal bytes.
-  for (const place of world.chunks().sort((a, b) => a[1] - b[1] || a[2] - b[2] || a[0] - b[0])) {
+  for (const place of places.sort((a, b) => a[1] - b[1] || a[2] - b[2] || a[0] - b[0])) {
     const uniform = world.uniformChunk(...place);
     const runs =
       uniform === undefined
@@ -94,9 +98,13 @@ export function decodeWorld(bytes: Uint8Array): VoxelWorld {
   const [reader, world, cells] = [new ByteReader(bytes, 'little'), new VoxelWorld(), new Uint16Array(CHUNK_CELLS)];
   const nextPlace = (): Vec3 => [reader.int32(), reader.int32(), reader.int32()];
   for (const [index, material] of paletteOf(takeSized(reader))) world.setMaterial(Number(index), material);
+  let chunkCount = 0;
   while (reader.remaining > 0) {
     decodeRuns(takeSized(reader), cells);
     const [count, first] = [reader.count(12), nextPlace()];
+    chunkCount += count;
+    if (count < 1) throw damaged();
+    checkChunkCount(chunkCount);
     world.writeChunk(...first, cells);
     for (let copy = 1; copy < count; copy++) world.copyChunk(...nextPlace(), first);
   }

@@ -75,7 +75,7 @@ export function mapSettings<Settings extends object>(
 export function checkStillSetting(kind: Kind, input: unknown): object {
   const { picture, ...rest } = withoutUndefined(Object(input));
   if (picture !== undefined && !isAttachment(rest.type, 'picture', picture)) throw unknownKey('picture', ['src']);
-  return { ...checkValue(SETTINGS[kind].schema, rest), ...(picture && { picture }) };
+  return { ...checkValue(SETTINGS[kind].schema, rest), ...(picture !== undefined && { picture }) };
 }
 
 const checked = new WeakMap<object, Kind>();
