@@ -10,7 +10,7 @@ fn classic(@builtin(global_invocation_id) id: vec3u) {
   }
   let ray = viewRay(id.xy);
   // Like the engine, it starts and ends at the scene's box.
-  let span = spanInBox(ray.origin, inverseDirection(ray.direction), sdfGrid.low, sdfGrid.low + gridExtent() / sdfGrid.density);
+  let span = spanInBox(ray.origin, inverseDirection(ray.direction), sdfGrid.low, sdfGrid.low + sdfGrid.extent / sdfGrid.scale);
   var t = max(span.x, 0.0);
   var hit = false;
   for (var turn = 0u; turn < CLASSIC_STEPS && t < span.y && !hit; turn++) {

@@ -14,11 +14,12 @@ const distanceCall = ({ type, data }: Shape): string =>
   data ? `size.x * ${type}Distance(p / size.x, stepData(step))` : `${type}Distance(p, size)`;
 
 const hasGradient = ({ type, source }: Shape): boolean => textOf(source).includes(`fn ${type}Gradient(`);
-const gradientCall = ({ type, data }: Shape): string => `${type}Gradient(${data ? 'p / size.x, stepData(step)' : 'p, size'})`;
+const gradientCall = ({ type, data }: Shape): string =>
+  `${type}Gradient(${data ? 'p / size.x, stepData(step)' : 'p, size'})`;
 
 /** A convex function stays above its tangents, and any other falls no faster than the point moves. */
 function boundBody(shape: Shape): string {
-  const tangent = `if (reach.w > 0.0) { return value + vec2f(0.0, dot(${gradientCall(shape)}, reach.xyz)); }`;
+  const tangent = `if (!SDF_SPARES_TANGENTS || reach.w > 0.0) { return value + vec2f(0.0, dot(${gradientCall(shape)}, reach.xyz)); }`;
   const hasTangent = shape.convex && hasGradient(shape);
   return `let value = ${distanceCall(shape)}; ${hasTangent ? tangent : ''} return value - vec2f(0.0, reach.w);`;
 }
@@ -59,6 +60,7 @@ const SHALLOW_STACK = 4;
 /** Lets GPU kernels leave out what a field does not use. */
 export const formulaConstants = (usage: Usage): Record<string, number | boolean> => ({
   ...Object.fromEntries(shapes.map((_, index) => [`SDF_SHAPE_${index}`, usage.shapes.has(index)])),
+  SDF_SPARES_TANGENTS: false,
   SDF_HAS_SHAPES: usage.shapes.size > 0,
   SDF_HAS_MODIFIERS: usage.modifiers,
   SDF_HAS_RARE_JOINS: usage.rareJoins,

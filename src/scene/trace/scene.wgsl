@@ -45,6 +45,7 @@ fn keptSpan(cut: u32, ray: Ray) -> vec2f {
     if (crossing < FAR) {
       span.x = crossing;
       march.side = -1.0;
+      march.lead = 0.0;
       resumeMarch(&march, crossing * (1.0 + 0.25 * MARCH_TOLERANCE) + 16.0 * march.noise);
     }
   }

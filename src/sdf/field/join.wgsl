@@ -44,7 +44,7 @@ fn joinBound(word: u32, sum: vec2f, next: vec2f, reach: f32) -> vec2f {
     return vec2f(smoothMin(sum.x, next.x, width), smoothMin(sum.y, next.y, width));
   }
   let start = joinDistance(word, sum.x, next.x);
-  if (isRareJoin(join, width) || reach == 0.0) {
+  if (isRareJoin(join, width) || (SDF_SPARES_TANGENTS && reach == 0.0)) {
     return select(start - vec2f(0.0, reach), sum, join == JOIN_PAINT);
   }
   let shares = abs(joinShares(word, sum.x, next.x).xy);

@@ -27,13 +27,16 @@ fn emptyPoint() -> FieldPoint {
 // The gradient (xyz) and the value (w) of a step.
 fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
   let step = stepOf(word);
-  let local = localOffset(word, probe.position - sdfSteps[step].position);
+  var local = probe.position - sdfSteps[step].position;
+  if (isOriented(word)) {
+    local = local * stepAxes(step);
+  }
   let exact = shapeGradient(kindOf(word), local, sdfSteps[step].size, step);
   if (exact.w < FAR) {
-    if ((word & WORD_ORIENTED) == 0u) {
+    if (!isOriented(word)) {
       return exact;
     }
-    return vec4f(exact.x * sdfSteps[step].rowX + exact.y * sdfSteps[step].rowY + exact.z * sdfSteps[step].rowZ, exact.w);
+    return vec4f(stepAxes(step) * exact.xyz, exact.w);
   }
   // Four corners of a tetrahedron, far enough apart that rounding in a large shape does not show.
   let spacing = max(probe.spacing, 1e-4 * length(select(local, vec3f(0.0), kindOf(word) >= KIND_WARPED)));

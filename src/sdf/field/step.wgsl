@@ -5,6 +5,8 @@
 
 const SDF_HAS_SHAPES: bool = true;
 const SDF_HAS_MODIFIERS: bool = true;
+// A GPU's compiler drops unused tangents by itself, and is faster without the test.
+const SDF_SPARES_TANGENTS: bool = true;
 
 var<storage, read> sdfSteps: array<Step>;
 
@@ -36,13 +38,13 @@ fn warpedPoint(step: u32, point: vec3f) -> vec3f {
   return p;
 }
 
-// An offset on the step's own axes, in field units.
-fn localOffset(word: u32, offset: vec3f) -> vec3f {
-  if ((word & WORD_ORIENTED) == 0u) {
-    return offset;
-  }
-  let step = stepOf(word);
-  return vec3f(dot(sdfSteps[step].rowX, offset), dot(sdfSteps[step].rowY, offset), dot(sdfSteps[step].rowZ, offset));
+fn isOriented(word: u32) -> bool {
+  return (word & WORD_ORIENTED) != 0u;
+}
+
+// Takes a gradient from an oriented step's axes to device space. Multiplied on the right, it takes an offset back.
+fn stepAxes(step: u32) -> mat3x3f {
+  return mat3x3f(sdfSteps[step].rowX, sdfSteps[step].rowY, sdfSteps[step].rowZ);
 }
 
 // The bound of a shape, or for an offset step what it makes of `sum`.
@@ -55,11 +57,17 @@ fn stepBound(word: u32, sum: f32, point: vec3f, reach: vec4f) -> vec2f {
     p = warpedPoint(step, p);
     formula = sdfSteps[step].formula;
   }
-  p = localOffset(word, p - sdfSteps[step].position);
+  p -= sdfSteps[step].position;
+  var along = reach.xyz;
+  if (isOriented(word)) {
+    let axes = stepAxes(step);
+    p = p * axes;
+    along = along * axes;
+  }
   if (isBent && kindOf(word) == KIND_OFFSET) {
     return applyOffset(formula, sum, p, sdfSteps[step].size) - vec2f(0.0, reach.w);
   }
-  let bound = shapeBound(formula, p, vec4f(localOffset(word, reach.xyz), reach.w), sdfSteps[step].size, step);
+  let bound = shapeBound(formula, p, vec4f(along, reach.w), sdfSteps[step].size, step);
   return select(bound, bound.x - vec2f(0.0, reach.w), isBent);
 }
 

@@ -29,24 +29,19 @@ struct March {
   behind: f32,
   behindValue: f32,
   behindTape: u32,
-  // The change of the value for each unit along the ray.
-  slope: f32,
   // The field's rounding error, and the tolerance, at the ray's origin.
   noise: f32,
   tolerance: f32,
 }
 
 fn startMarch(ray: Ray, tolerance: f32) -> March {
-  return March(ray.near, 0.0, FAR, 0.0, 0.0, -1.0, 0u, -1.0, sdfGrid.grain + ROUNDING * maxMagnitude(ray.origin), tolerance);
+  return March(ray.near, 0.0, FAR, 0.0, 0.0, -1.0, 0u, sdfGrid.grain + ROUNDING * maxMagnitude(ray.origin), tolerance);
 }
 
 // Goes on from a point that the samples so far say nothing about.
 fn resumeMarch(march: ptr<function, March>, t: f32) {
   (*march).clear = t;
-  (*march).lead = 0.0;
-  (*march).reach = FAR;
   (*march).behindValue = -1.0;
-  (*march).slope = -1.0;
 }
 
 // Takes one sample of a tape that holds up to `end`. Returns where the ray crosses the surface, or FAR.
@@ -73,7 +68,7 @@ fn marchOnce(tape: u32, ray: Ray, end: f32, share: f32, march: ptr<function, Mar
 
   let fall = select(reach, min(field - sample.bound.y, reach), side > 0.0);
   let proven = select(reach, reach * value / fall, fall > value);
-  let slope = select(m.slope, max((value - m.behindValue) / gap, -1.0), hasBehind);
+  let slope = select(-1.0, max((value - m.behindValue) / gap, -1.0), hasBehind);
   let root = value / max(-slope, 1e-7);
   let tolerance = m.tolerance + share * t + 4.0 * noise;
   if (sample.onlyUnites && side > 0.0 && hasBehind && fall > value && max(proven, root) < 0.5 * tolerance) {
@@ -83,6 +78,6 @@ fn marchOnce(tape: u32, ray: Ray, end: f32, share: f32, march: ptr<function, Mar
   let clear = select(min(t + safe, end), end, safe >= end - t);
   let expected = max(value + slope * (clear - t), 0.0) / (1.0 - min(slope, 0.6));
   let lead = select(max(RELAXATION * (expected + value) - value, 0.0), 0.0, fall < 0.999 * reach || safe > 1.001 * value);
-  *march = March(clear, lead, select(3.0 * safe, FAR, clear == end), side, t, value, tape, slope, m.noise, m.tolerance);
+  *march = March(clear, lead, select(3.0 * safe, FAR, clear == end), side, t, value, tape, m.noise, m.tolerance);
   return FAR;
 }

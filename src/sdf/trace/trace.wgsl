@@ -4,7 +4,7 @@ var<storage, read> sdfTree: array<u32>;
 
 // Unbounded shapes are drawn to this many times the scene's size.
 const HORIZON: f32 = 1e6;
-// Points are nudged forward by this share of the grid, so that one on a cell's far side is in the next cell.
+// Points are nudged forward by this much in grid coordinates, so that one on a cell's far side is in the next cell.
 const NUDGE: f32 = 1e-6;
 
 struct FieldHit {
@@ -13,87 +13,102 @@ struct FieldHit {
   tape: u32,
 }
 
+// A ray in grid coordinates, with its backward axes mirrored so that it leaves every cell by an upper side. Distances
+// count from where it enters the grid, which keeps their precision for a distant camera.
+struct TreeRay {
+  // The ray's t at that point, or FAR if it misses the grid, and how far it goes from there.
+  start: f32,
+  length: f32,
+  nudged: vec3f,
+  velocity: vec3f,
+  // The ray reaches a plane at plane * pace + paceOffset.
+  pace: vec3f,
+  paceOffset: vec3f,
+  // Undoes the mirroring of mantissas.
+  mirror: vec3u,
+  // Where an empty cell keeps the skip for this ray's octant.
+  octantShift: u32,
+}
+
+fn enterTree(ray: Ray) -> TreeRay {
+  let velocity = ray.direction * sdfGrid.scale;
+  let inverse = inverseDirection(ray.direction) / sdfGrid.scale;
+  let origin = (ray.origin - sdfGrid.low) * sdfGrid.scale;
+  let low = vec3f(4.0 * NUDGE);
+  let high = sdfGrid.extent - low;
+  let span = spanInBox(origin, inverse, low, high);
+  let start = max(span.x, ray.near);
+  let enters = start < min(span.y, ray.far) && sdfGrid.size.x > 0u;
+  let entry = min(max(origin + velocity * select(0.0, start, enters), low), high);
+  let forward = inverse > vec3f(0.0);
+  let mirrored = select(2.0 - entry, 1.0 + entry, forward);
+  return TreeRay(
+    select(FAR, start, enters), min(spanInBox(entry, inverse, low, high).y, ray.far - start),
+    mirrored + NUDGE, abs(velocity), abs(inverse), -mirrored * abs(inverse),
+    select(vec3u(MANTISSA), vec3u(0u), forward), dot(select(vec3u(0u), vec3u(3u, 6u, 12u), forward), vec3u(1u)),
+  );
+}
+
+// Returns the word of the cell at a distance, and advances the distance past that cell, or past its empty cube.
+fn crossCell(ray: TreeRay, inside: ptr<function, f32>) -> u32 {
+  countStep();
+  let bits = bitcast<vec3u>(ray.nudged + ray.velocity * *inside);
+  let cell = descendTree((bits ^ ray.mirror) & vec3u(MANTISSA));
+  let size = 1u << cell.shift;
+  let skip = select(0u, skipSize((cell.word >> ray.octantShift) & 7u) - 1u, cell.word < CELL_SOLID);
+  let blockMask = select(4u * size - 1u, MANTISSA, cell.shift == sdfGrid.topShift);
+  let sides = min((bits | vec3u(size - 1u)) + skip * size, bits | vec3u(blockMask));
+  let exits = bitcast<vec3f>(sides) * ray.pace + ray.paceOffset;
+  *inside = min(exits.x, min(exits.y, exits.z));
+  return cell.word;
+}
+
 // The ray's direction must have length 1. From inside the solid, it hits where it leaves.
-fn traceField(ray: Ray, tolerance: f32) -> FieldHit {
+fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
   if (!SDF_HAS_SHAPES) {
     return FieldHit(FAR, 0u);
   }
-  var march = startMarch(ray, tolerance);
+  var march = startMarch(whole, tolerance);
   // Starting a little way on decides the side of a ray that starts on the surface.
-  var t = ray.near + 16.0 * (march.noise + ROUNDING * ray.near);
-  var far = min(ray.far, HORIZON * (sdfGrid.reach + maxMagnitude(ray.origin)));
-
-  let extent = gridExtent();
-  let nudge = NUDGE * maxMagnitude(extent);
-  let velocity = ray.direction * sdfGrid.density;
-  let inverse = inverseDirection(ray.direction) / sdfGrid.density;
-  let origin = (ray.origin - sdfGrid.low) * sdfGrid.density;
-  let low = vec3f(4.0 * nudge);
-  let high = extent - low;
-  var span = spanInBox(origin, inverse, low, high);
-  span.x = max(span.x, t);
-  if (span.x >= span.y || sdfGrid.size.x == 0u) {
-    span = vec2f(FAR);
-  }
-  if (sdfGrid.outer == 0u) {
-    march.side = select(0.0, 1.0, span.x > t);
-    t = span.x;
-    far = min(far, span.y);
-  }
-  // Inside the grid, distances count from where the ray enters, which keeps their precision for a distant camera.
-  let entry = min(max(origin + velocity * select(span.x, 0.0, span.x == FAR), low), high);
-  let leave = spanInBox(entry, inverse, low, high).y;
-  let forward = inverse > vec3f(0.0);
-  let nudged = entry + select(vec3f(-nudge), vec3f(nudge), forward);
-  let octantShift = dot(select(vec3u(0u), vec3u(3u, 6u, 12u), forward), vec3u(1u));
-  // With the backward axes mirrored, every ray runs forward and leaves by a cell's upper side.
-  let mirror = select(vec3i(-1), vec3i(0), forward);
-  let mirroredEntry = select(-entry, entry, forward);
+  let near = whole.near + 16.0 * (march.noise + ROUNDING * whole.near);
+  let ray = Ray(whole.origin, near, whole.direction, min(whole.far, HORIZON * (sdfGrid.reach + maxMagnitude(whole.origin))));
+  let grid = enterTree(ray);
   var inside = 0.0;
-  march.clear = t;
   // The stretch of the ray that is being marched: its cell, and where it ends.
   var word = 0u;
-  var end = t;
-  var share = OUTER_TOLERANCE;
+  var end = select(near, grid.start, sdfGrid.outer == 0u);
+  march.side = select(0.0, 1.0, end > near);
+  march.clear = end;
+  if (end >= ray.far) {
+    return FieldHit(FAR, 0u);
+  }
 
   // One flat loop, so that on a GPU no ray waits for its neighbours to finish a run of cells or of samples.
   loop {
     if (march.clear >= end) {
-      t = end;
-      if (t >= far) {
-        return FieldHit(FAR, 0u);
-      }
-      word = sdfGrid.outer;
-      end = select(far, span.x, t < span.x);
-      share = OUTER_TOLERANCE;
-      if (t >= span.x && t < span.y) {
-        countStep();
-        let finest = vec3i(nudged + velocity * inside);
-        let cell = treeCell(vec3u(finest));
-        word = cell.word;
-        let index = (finest ^ mirror) >> vec3u(cell.shift);
-        let skip = select(0, i32(skipSize((word >> octantShift) & 7u)) - 1, word < CELL_SOLID);
-        let reach = min(index + skip, index | vec3i(select(3, 0xffffff, cell.shift == sdfGrid.topShift)));
-        let exits = (vec3f((reach + 1) << vec3u(cell.shift)) - mirroredEntry) * abs(inverse);
-        inside = min(exits.x, min(exits.y, exits.z));
-        end = select(span.y, min(span.x + inside, span.y), inside < leave);
-        share = MARCH_TOLERANCE;
-      }
-      end = min(end, far);
-      if (word < CELL_TAPE) {
-        let side = select(1.0, -1.0, word == CELL_SOLID);
-        if (side * march.side < 0.0) {
-          return FieldHit(t, select(march.behindTape, sdfGrid.whole, march.behindTape == 0u));
-        }
-        march.side = side;
-        resumeMarch(&march, end);
+      if (end >= grid.start && inside < grid.length) {
+        word = crossCell(grid, &inside);
+        end = grid.start + min(inside, grid.length);
+      } else if (end < ray.far && sdfGrid.outer != 0u) {
+        word = sdfGrid.outer;
+        end = select(ray.far, min(grid.start, ray.far), end < grid.start);
+      } else {
+        break;
       }
     }
-    if (march.clear < end) {
-      let crossing = marchOnce(word, ray, end, share, &march);
+    if (word < CELL_TAPE) {
+      let side = select(1.0, -1.0, word >= CELL_SOLID);
+      if (side == -march.side) {
+        return FieldHit(march.clear, select(march.behindTape, sdfGrid.whole, march.behindTape == 0u));
+      }
+      march.side = side;
+      resumeMarch(&march, end);
+    } else {
+      let crossing = marchOnce(word, ray, end, select(MARCH_TOLERANCE, OUTER_TOLERANCE, word == sdfGrid.outer), &march);
       if (crossing < FAR) {
         return FieldHit(crossing, word);
       }
     }
   }
+  return FieldHit(FAR, 0u);
 }

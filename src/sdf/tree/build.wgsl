@@ -77,7 +77,7 @@ fn pruneCell(parent: u32, low: vec3f, size: f32) -> u32 {
   let level = prunePass.stage;
   let spareWords = f32(min(pruned.wordCount - 1u, MOST_SPARE_WORDS));
   let isFineEnough = spareWords * size <= prunePass.coarseness * smallest;
-  if (isFineEnough || level >= sdfGrid.topShift / 2u) {
+  if (isFineEnough || level >= sdfGrid.levels) {
     return tape;
   }
   let block = allocateWords(64u);

@@ -26,11 +26,16 @@ export const MAX_LEVELS = 6;
 export const SdfGrid = defineStruct('SdfGrid', {
   /** The top grid's corner in device space, and its size in cells: 0 if there is no grid. */
   low: 'vec3f',
+  /** Grid coordinates for each unit of length. */
+  scale: 'f32',
+  size: 'vec3u',
+  /** A top cell spans 2^topShift units of a grid coordinate's mantissa. */
+  topShift: 'u32',
+  /** The size in grid coordinates. */
+  extent: 'vec3f',
+  levels: 'u32',
   /** Finest cells for each unit of length. */
   density: 'f32',
-  size: 'vec3u',
-  /** Twice the number of levels: a top cell is 2^topShift finest cells wide. */
-  topShift: 'u32',
   /** The world position of device space's zero, for procedural colours. */
   origin: 'vec3f',
   /** Address of the top grid in the tree, and of the field's data in the pool. */

@@ -45,7 +45,7 @@ fn growGridSkips(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(64)
 fn growBlockSkips(@builtin(global_invocation_id) id: vec3u) {
-  let end = firstJobOf(sdfGrid.topShift / 2u + 1u);
+  let end = firstJobOf(sdfGrid.levels + 1u);
   for (var index = firstJobOf(1u) + id.y; index < end; index += prunePass.rows) {
     growSkips(pruneJobs[index].cells, vec2u(4u, 16u), vec3u(4u), blockCell(id.x));
   }

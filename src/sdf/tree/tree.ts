@@ -21,6 +21,7 @@ const EDIT_WORDS = 2 ** 15;
 /** What the kernels may allocate: at first, and at most. */
 const USUAL_WORDS = 2 ** 23;
 const MOST_WORDS = 2 ** 26;
+const MANTISSA_BITS = 23;
 /** Skips inside a block grow to 3 cells. */
 const BLOCK_SKIP_STAGES = 2;
 
@@ -64,14 +65,17 @@ export class SdfTree {
     const { smallest, remotest } = this.#field.survey;
     const finest = smallest < 1e20 ? smallest : 1e-3;
     const reach = Math.max(remotest, finest, this.#gridReach());
-    const density = BLOCK_SIDE ** levels / cellSize;
+    const cubeBits = Math.ceil(Math.log2(Math.max(...size, 1)));
     const grain = 4e-7 * finest;
     return SdfGrid.pack({
       ...this.#addresses,
       low,
       size,
-      density,
-      topShift: 2 * levels,
+      density: BLOCK_SIDE ** levels / cellSize,
+      scale: 1 / (cellSize * 2 ** cubeBits),
+      topShift: MANTISSA_BITS - cubeBits,
+      extent: size.map((count) => count / 2 ** cubeBits),
+      levels,
       origin,
       data,
       margin,
@@ -245,7 +249,7 @@ export class SdfTree {
 
   /** More than traversal's nudge and rounding can move a point. */
   #slop(): number {
-    return 5e-6 * Math.max(...this.plan.size) * this.plan.cellSize + 1e-6 * this.#gridReach();
+    return 8e-6 * Math.max(...this.plan.size) * this.plan.cellSize + 1e-6 * this.#gridReach();
   }
 }
 
