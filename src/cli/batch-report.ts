@@ -61,7 +61,7 @@ export class BatchReport {
     const time = durationText((performance.now() - this.#start) / 1000);
     if (this.#count > 1 || skipped.length > 0) {
       tell(`${written.length} written, ${skipped.length} up to date, ${failed.length} failed, in ${time}.`);
-    } else if (written.length > 0) tell(`Done in ${time}.`);
+    }
     if (interrupt?.aborted && written.length + skipped.length + failed.length < this.#count) {
       const [partial] = having('interrupted');
       tell(partial ? `Interrupted. What there was so far is in ${partial.outputs.at(-1)}.` : 'Interrupted.');

@@ -2,6 +2,7 @@
 import { type Command, Option } from 'commander';
 import type { DeviceOptions } from '../device/choose.ts';
 import type { Vec2 } from '../math/vector.ts';
+import { OptionError } from '../node/batch/option-error.ts';
 import type { JobOptions } from '../node/jobs/options.ts';
 import { PASSES, QUALITIES } from '../render/settings.ts';
 import { readOptionsOf } from '../scene/read-options.ts';
@@ -24,7 +25,6 @@ import {
   parseSize,
 } from './flag-values.ts';
 import { addReadFlags } from './read-flags.ts';
-import { UsageError } from './usage.ts';
 
 export interface DeviceFlags {
   readonly device: DeviceOptions['kind'];
@@ -116,10 +116,10 @@ function environmentOf(flags: RenderFlags): Environment | undefined {
   const { environment, environmentIntensity: intensity, environmentRotation: rotation, timeOfDay: time } = flags;
   if ([environment, intensity, rotation, time].every((value) => value === undefined)) return undefined;
   if (environment === undefined && time === undefined)
-    throw new UsageError('Say which environment, as in --environment sky.');
+    throw new OptionError('Say which environment, as in --environment sky.');
   if (environment === undefined || environment === 'sky') return given({ type: 'sky', time, rotation, intensity });
   if (time !== undefined)
-    throw new UsageError('--time-of-day sets the sky, so it cannot go with another --environment.');
+    throw new OptionError('--time-of-day sets the sky, so it cannot go with another --environment.');
   const color = parseColor(environment);
   return given(
     color.startsWith('#')

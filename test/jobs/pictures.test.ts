@@ -1,14 +1,15 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { readExr } from 'hdrify';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { pictureFormatOf } from '../../src/node/pictures/formats.ts';
+import { findProgram } from '../support/programs.ts';
 import { seededRandom } from '../support/random.ts';
-import { scratch } from './scratch.ts';
+import { workplace } from './workplace.ts';
 
 const [width, height] = [38, 300];
-const hasFfmpeg = process.env.CI || spawnSync('ffmpeg', ['-version']).status === 0;
+const hasFfmpeg = findProgram('ffmpeg');
 
 /** Uneven strips, so that rows cross both the strips' and the writers' own boundaries. */
 function inStrips(data, channels) {
@@ -18,7 +19,7 @@ function inStrips(data, channels) {
 }
 
 async function written(name, bands, method = 'still') {
-  const path = scratch()(name);
+  const path = workplace()(name);
   await pictureFormatOf(path)[method](path, bands);
   return path;
 }

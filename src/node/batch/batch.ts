@@ -1,13 +1,14 @@
 // What `render`, `convert` and the farm share: pairing inputs with outputs, skipping what is up to date, and carrying
 // on past a bad file.
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import type { Written } from '../../formats/format.ts';
 import { type Input, statOf } from './find-inputs.ts';
 import { OptionError } from './option-error.ts';
 import { Claims, checkReplaceable, checkTemplate, outputPath } from './outputs.ts';
 import { type Fingerprints, fingerprintOf, Stamps } from './stamps.ts';
 
-/** How one input fared. */
-export interface FileResult {
+/** How one input fared. A conversion also says what it dropped, and gives its figures. */
+export interface FileResult extends Pick<Written, 'dropped' | 'report'> {
   readonly input: string;
   /** `skipped` means up to date. `interrupted` outputs hold the picture so far. */
   readonly status: 'written' | 'skipped' | 'failed' | 'interrupted';
@@ -39,7 +40,7 @@ export interface BatchItem {
   claim(output: string): void;
 }
 
-export type Outcome = Pick<FileResult, 'status' | 'outputs'>;
+export type Outcome = Omit<FileResult, 'input' | 'seconds'>;
 
 export interface Naming {
   /** A path with placeholders. */

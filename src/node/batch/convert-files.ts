@@ -1,0 +1,58 @@
+import { version } from '../../../package.json';
+import { IsolithError } from '../../base/errors.ts';
+import { formatToWrite } from '../../formats/registry.ts';
+import type { SaveOptions } from '../../formats/write-scene.ts';
+import { type ReadOptions, readOptionsOf } from '../../scene/read-options.ts';
+import { hashOf } from '../hash.ts';
+import { load, openNodeDevice } from '../load.ts';
+import { save } from '../save.ts';
+import { Batch, type BatchOptions, type FileResult } from './batch.ts';
+import { findInputs } from './find-inputs.ts';
+import { OptionError } from './option-error.ts';
+import { outputPath } from './outputs.ts';
+
+/** One input is read while another is written. */
+const LANES = 2;
+
+export interface ConvertFilesOptions extends ReadOptions, SaveOptions, BatchOptions {}
+
+/**
+ * Does what `isolith convert` does: writes files, folders or globs in the format of `output`, which may be a template
+ * such as `out/{name}.glb`. An input that fails gets a result with its error, and the rest go on.
+ */
+export async function convertFiles(
+  inputs: string | readonly string[],
+  output: string,
+  options: ConvertFilesOptions = {},
+): Promise<FileResult[]> {
+  try {
+    formatToWrite(output);
+  } catch (error) {
+    throw error instanceof IsolithError ? new OptionError(error.message) : error;
+  }
+  const batch = await Batch.plan(await findInputs([inputs].flat()), { template: output });
+  const recipe = hashOf(JSON.stringify([version, readOptionsOf(options), options.bounds, options.time]));
+  const { device: choice = 'auto' } = options;
+  const isMany = batch.inputs.length > 1;
+  // A single file opens a device only if it turns out to need one.
+  const opened = isMany && typeof choice === 'string' ? await openNodeDevice(choice) : undefined;
+  const shared = { ...options, device: opened ?? choice, onProgress: undefined };
+  try {
+    return await batch.run(recipe, LANES, options, async ({ input, onFileRead, claim }) => {
+      const path = outputPath(output, input);
+      const scene = await load(input.path, { ...shared, onFileRead });
+      try {
+        claim(path);
+        const { files, dropped, report } = await save(scene, path, {
+          ...shared,
+          onProgress: isMany ? undefined : options.onProgress,
+        });
+        return { status: 'written', outputs: files, dropped, report };
+      } finally {
+        scene.dispose();
+      }
+    });
+  } finally {
+    opened?.dispose();
+  }
+}
