@@ -4,7 +4,7 @@ import { formatToWrite } from '../../formats/registry.ts';
 import type { SaveOptions } from '../../formats/write-scene.ts';
 import { type ReadOptions, readOptionsOf } from '../../scene/read-options.ts';
 import { hashOf } from '../hash.ts';
-import { load, openNodeDevice } from '../load.ts';
+import { load } from '../load.ts';
 import { save } from '../save.ts';
 import { Batch, type BatchOptions, type FileResult } from './batch.ts';
 import { findInputs } from './find-inputs.ts';
@@ -35,7 +35,7 @@ export async function convertFiles(
   const { device: choice = 'auto' } = options;
   const isMany = batch.inputs.length > 1;
   // A single file opens a device only if it turns out to need one.
-  const opened = isMany && typeof choice === 'string' ? await openNodeDevice(choice) : undefined;
+  const opened = isMany && typeof choice === 'string' ? await (await import('../device.ts')).openDevice({ kind: choice }) : undefined;
   const shared = { ...options, device: opened ?? choice, onProgress: undefined };
   try {
     return await batch.run(recipe, LANES, options, async ({ input, onFileRead, claim }) => {

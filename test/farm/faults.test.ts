@@ -1,0 +1,121 @@
+// Each fault strikes in the middle of a job that is cut into sample ranges. The picture must still equal a local one,
+// which a lost range or one counted twice would shift.
+import { existsSync } from 'node:fs';
+import { Queue } from 'bullmq';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { QUEUE_PREFIX, queueNameOf } from '../../src/farm/task-queue.ts';
+import { difference } from '../jobs/pixels.ts';
+import { ball, workplace } from '../jobs/workplace.ts';
+import { isolith } from '../support/cli.ts';
+import { hasRedis, PASSWORD, startRedis, startWorker, until } from './harness.ts';
+
+const TASKS = 16;
+const OPTIONS =
+  'scene.json --size 32 --quality final --samples 1024 --noise 0 --no-denoise --device cpu --threads 1'.split(' ');
+const ROUNDING = 1e-4;
+
+describe.skipIf(!hasRedis)('the farm', () => {
+  const cleanUps = [];
+  afterAll(() => cleanUps.map((cleanUp) => cleanUp()));
+  const local = workplace({ 'scene.json': ball() }, (cleanUp) => cleanUps.push(cleanUp));
+  beforeAll(() => isolith(['render', ...OPTIONS, '-o', 'local.pfm'], { cwd: local() }));
+
+  async function setUp(server) {
+    const [redis, at] = [await startRedis(server), workplace({ 'scene.json': ball() })];
+    const submit = (...more) =>
+      redis.farm(['submit', ...OPTIONS, '-o', 'farm.pfm', '--tasks', `${TASKS}`, ...more], { cwd: at() });
+    async function expectSuccess(submitter, ...workers) {
+      expect(await submitter.ended, submitter.err.join('\n')).toBe(0);
+      expect(difference(at('farm.pfm'), local('local.pfm'))).toBeLessThan(ROUNDING);
+      await expect.poll(() => redis.leftovers(), { timeout: 20_000 }).toEqual([]);
+      expect([submitter, ...workers].flatMap(({ out, err }) => [...out, ...err]).join()).not.toContain(PASSWORD);
+    }
+    return { redis, at, submit, expectSuccess };
+  }
+
+  const finishedBy = (...workers) => workers.flatMap(({ out }) => out.map((line) => JSON.parse(line).name));
+  const midway = (worker) => until(() => worker.out.length >= 2);
+
+  test('survives a worker that is killed', async () => {
+    const { redis, submit, expectSuccess } = await setUp();
+    const [submitter, victim] = [submit(), startWorker(redis)];
+    await midway(victim);
+    await victim.kill();
+    expect(victim.out.length).toBeLessThan(TASKS);
+    await expectSuccess(submitter, startWorker(redis));
+  });
+
+  test('counts a task once when a stalled worker wakes and finishes it too', async () => {
+    const { redis, at, submit, expectSuccess } = await setUp();
+    const [submitter, sleeper] = [submit('--detach'), startWorker(redis)];
+    await midway(sleeper);
+    sleeper.kill('SIGSTOP');
+    const other = startWorker(redis);
+    const status = async () => {
+      const { out, ended } = redis.farm(['status', '--json']);
+      return ended.then(() => JSON.parse(out[0]).jobs[0]);
+    };
+    await until(() => finishedBy(sleeper, other).length >= TASKS - 1);
+    await until(async () => (await status()).tasksDone === TASKS);
+    sleeper.kill('SIGCONT');
+    await expectSuccess(redis.farm(['collect', submitter.out[0], '--device', 'cpu'], { cwd: at() }), sleeper, other);
+    sleeper.kill('SIGTERM');
+    expect(await sleeper.ended).toBe(0);
+    expect(finishedBy(sleeper, other).sort()).toEqual([...new Set(finishedBy(sleeper, other))].sort());
+  });
+
+  test('counts a task once when it is delivered twice', async () => {
+    const { redis, submit, expectSuccess } = await setUp();
+    await submit('--detach').ended;
+    const queue = new Queue(queueNameOf(version), { connection: redis.client, prefix: QUEUE_PREFIX });
+    const tasks = await queue.getWaiting();
+    expect(tasks).toHaveLength(TASKS);
+    await queue.drain();
+    // Side by side in the queue, the twins are traced at the same time.
+    const twins = tasks.flatMap(({ name, data }) =>
+      [0, 1].map(() => ({ name, data, opts: { removeOnComplete: true } })),
+    );
+    await queue.addBulk(twins);
+    await queue.close();
+    const workers = [startWorker(redis), startWorker(redis)];
+    await expectSuccess(submit(), ...workers);
+    expect(finishedBy(...workers)).toHaveLength(TASKS);
+  });
+
+  test.each([
+    ['keeps its data', true],
+    ['loses its data', false],
+  ])('survives a restart of a Redis that %s', async (_, persistent) => {
+    const { redis, submit, expectSuccess } = await setUp({ persistent });
+    const [submitter, worker] = [submit(), startWorker(redis)];
+    await midway(worker);
+    await redis.restart();
+    await expectSuccess(submitter, worker);
+    expect(submitter.err.join()).toContain('Lost Redis');
+    expect(submitter.err.join().includes('Sending it again')).toBe(!persistent);
+  });
+
+  test.each(['SIGKILL', 'SIGINT'])(
+    'traces nothing twice when the submitter gets %s and is run again',
+    async (signal) => {
+      const { redis, at, submit, expectSuccess } = await setUp();
+      const [first, worker] = [submit(), startWorker(redis)];
+      await midway(worker);
+      first.kill(signal);
+      expect(await first.ended).toBe(signal === 'SIGINT' ? 130 : null);
+      expect(existsSync(at('farm.pfm'))).toBe(false);
+      await expectSuccess(submit(), first, worker);
+      expect(finishedBy(worker)).toHaveLength(TASKS);
+    },
+  );
+
+  test('a worker that is told to stop hands its task back', async () => {
+    const { redis, submit, expectSuccess } = await setUp();
+    const [submitter, leaver] = [submit(), startWorker(redis, ['--stall', '1h'])];
+    await midway(leaver);
+    leaver.kill('SIGTERM');
+    expect(await leaver.ended).toBe(0);
+    await expectSuccess(submitter, startWorker(redis));
+  });
+});

@@ -1,0 +1,121 @@
+import { once } from 'node:events';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { CLI, isolith, run, startIsolith } from '../support/cli.ts';
+import { castleVox } from '../support/samples.ts';
+import { difference, valuesOf } from './pixels.ts';
+import { ball, filesIn, workplace } from './workplace.ts';
+
+const vox = await castleVox();
+const words = (line) => `render ${line} --device cpu --threads 1`.split(' ');
+const until = (condition) => vi.waitUntil(condition, { timeout: 90_000, interval: 10 });
+
+function start(line, cwd) {
+  const child = startIsolith(words(line), { cwd });
+  const seen = { stderr: '' };
+  child.stderr.on('data', (text) => {
+    seen.stderr += text;
+  });
+  onTestFinished(() => child.kill('SIGKILL'));
+  return { child, seen, ended: once(child, 'close').then(([code]) => code) };
+}
+
+test('it prints the output, and says what it chose', async () => {
+  const at = workplace({ 'castle.vox': vox });
+  const line =
+    'castle.vox -o out/a.png --size 32x24 --quality final --view isometric --transparent --sun -30,40 --exposure -1';
+  const { code, stdout, stderr } = await isolith(words(line), { cwd: at() });
+  expect({ code, stdout }).toEqual({ code: 0, stdout: 'out/a.png\n' });
+  expect(stderr).toMatch(/^32 × 24, final quality, \d+ samples, denoised, on the cpu device/);
+  const pixels = valuesOf(at('out/a.png'));
+  expect([pixels[3], pixels[(14 * 32 + 16) * 4 + 3]]).toEqual([0, 255]);
+});
+
+test('a batch prints JSON lines, lists its failures last and exits with 1', async () => {
+  const at = workplace({ 'in/a.vox': vox, 'in/b.vox': vox.slice(0, 70), 'in/c.vox': vox });
+  const { code, stdout, stderr } = await isolith(words('in/*.vox -o out/{name}.png --size 16 --json'), { cwd: at() });
+  const lines = stdout.trim().split('\n').map(JSON.parse);
+  expect(lines.map(({ input, status }) => `${input} ${status}`).sort()).toEqual([
+    'in/a.vox written',
+    'in/b.vox failed',
+    'in/c.vox written',
+  ]);
+  expect(stderr).toMatch(/1 of 3 inputs failed:\n {2}in\/b\.vox: .*truncated.*\n$/);
+  expect(code).toBe(1);
+});
+
+test.each([
+  ['a.vox -o a.png --size big', 2, 'a size such as 1920x1080'],
+  ['a.vox -o a.png --fov 400', 2, 'fov'],
+  ['missing.vox -o a.png', 1, 'Cannot read missing.vox'],
+  ['a.vox -o a.vox/a.png', 1, 'Cannot write a.vox/a.png'],
+  ['a.vox -o a.mp4 --turntable 2', 1, 'needs ffmpeg'],
+])('render %s fails with one line', async (line, code, message) => {
+  const at = workplace({ 'a.vox': vox });
+  const result = await isolith(words(line), { cwd: at(), env: { PATH: at() } });
+  expect(result).toEqual({ code, stdout: '', stderr: expect.stringMatching(/^error: .*\n$/) });
+  expect(result.stderr).toContain(message);
+});
+
+test.skipIf(process.platform === 'win32')('a write that runs out of room leaves the old file whole', async () => {
+  const at = workplace({ 'a.vox': vox, 'a.pfm': 'old' });
+  const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, CLI, ...words('a.vox -o a.pfm --size 64')];
+  expect(await run('sh', limited, { cwd: at() })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('error: Cannot write a.pfm'),
+  });
+  expect(filesIn(at())).toEqual(['a.pfm', 'a.vox']);
+  expect(readFileSync(at('a.pfm'), 'utf8')).toBe('old');
+});
+
+test('Ctrl-C writes the picture so far', async () => {
+  const at = workplace({ 'scene.json': ball() });
+  const { child, seen, ended } = start('scene.json -o a.png --size 64 --quality final --samples 60000 --noise 0', at());
+  await until(() => seen.stderr.includes('samples'));
+  child.kill('SIGINT');
+  expect(await ended).toBe(130);
+  expect(new Set(valuesOf(at('a.png'))).size).toBeGreaterThan(50);
+});
+
+test('a render that was killed resumes, and gives the same picture', async () => {
+  const at = workplace({ 'scene.json': ball() });
+  const line = 'scene.json --size 32 --quality final --samples 4096 --noise 0 --no-denoise --checkpoint 0.05';
+  const whole = isolith(words(`${line} -o whole.pfm --no-checkpoint`), { cwd: at() });
+  const { child, ended } = start(`${line} -o a.pfm`, at());
+  await until(() => filesIn(at()).some((name) => /checkpoint\/[^.]*\.film$/.test(name)));
+  child.kill('SIGKILL');
+  await ended;
+  expect((await isolith(words(`${line} -o a.pfm`), { cwd: at() })).stderr).toContain('Resuming scene.json');
+  await whole;
+  expect(difference(at('a.pfm'), at('whole.pfm'))).toBeLessThan(1e-3);
+  expect(filesIn(at())).toEqual(['a.pfm', 'scene.json', 'whole.pfm']);
+});
+
+test('--watch follows a module and its imports, and outlives their errors', async () => {
+  const model =
+    "import { sphere } from 'isolith'; import { color } from './color'; export default sphere(1, { color });";
+  const at = workplace({ 'model.ts': model, 'color.ts': 'export const color = ;' });
+  const { child, seen, ended } = start('model.ts -o a.png --size 16 --pass albedo --watch', at());
+  const afterRun = (count) => until(() => seen.stderr.split('Watching').length > count);
+  const middle = () => [
+    ...valuesOf(at('a.png'))
+      .subarray((8 * 16 + 8) * 4)
+      .subarray(0, 3),
+  ];
+  function saveByRenaming(color) {
+    writeFileSync(at('color.tmp'), `export const color = '${color}';`);
+    renameSync(at('color.tmp'), at('color.ts'));
+  }
+
+  await afterRun(1);
+  expect(seen.stderr).toMatch(/error: color\.ts:1/);
+  expect(existsSync(at('a.png'))).toBe(false);
+  saveByRenaming('#ff0000');
+  await afterRun(2);
+  expect(middle()).toEqual([255, 0, 0]);
+  saveByRenaming('#0000ff');
+  await afterRun(3);
+  expect(middle()).toEqual([0, 0, 255]);
+  child.kill('SIGINT');
+  expect(await ended).toBe(0);
+});
