@@ -7,4 +7,6 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   cpu: () => import('./cpu.ts'),
   formats: () => import('./formats.ts'),
   mesh: () => import('./mesh.ts'),
+  commands: () => import('./commands.ts'),
+  farm: () => import('./farm.ts'),
 };

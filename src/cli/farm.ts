@@ -1,8 +1,14 @@
 import type { Command } from 'commander';
+import { OptionError } from '../node/batch/option-error.ts';
 import { parseCount, parseSeconds } from './flag-values.ts';
 import { addDeviceFlags, addRenderFlags } from './render-flags.ts';
 
 const actions = () => import('./run-farm.ts');
+
+/** As an input or an id, a URL and its password would be repeated in messages. */
+function refuseStrayUrl({ args }: Command): void {
+  if (args.some((word) => /rediss?:\/\//i.test(word))) throw new OptionError("Give the server's URL with --redis.");
+}
 
 export function register(program: Command): void {
   const farm = program.command('farm').description('Render on many machines, through Redis or Valkey.');
@@ -10,6 +16,8 @@ export function register(program: Command): void {
     farm
       .command(name)
       .description(description)
+      .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/\S*@/g, '://***@')) })
+      .hook('preAction', refuseStrayUrl)
       .option('--redis <url>', 'The server. By default ISOLITH_REDIS_URL, or else redis://127.0.0.1:6379.')
       .option('--shared <folder>', 'A folder that all machines can reach, for scenes too large for Redis.');
 

@@ -207,6 +207,6 @@ describe.skipIf(!hasRedis)('a server that cannot be used', () => {
     await expectRefusal(['--redis', url.replace(PASSWORD, `${PASSWORD}2`)], 1, /WRONGPASS/);
     await expectRefusal(['--redis', url.replace(PASSWORD, `${PASSWORD}/x`)], 2, /percent-encoded/);
     await expectRefusal(['--redis', url, `--rediss=${url}`], 2, /unknown option/);
-    await expectRefusal(['--redis', url, url], 1, /There is no job/);
+    await expectRefusal(['--redis', url, url], 2, /with --redis/);
   });
 });

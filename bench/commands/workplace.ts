@@ -1,0 +1,42 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+export const CLI = resolve('dist/cli.js');
+
+/** A temporary folder in which the built command is run as users run it. */
+export class Workplace {
+  readonly folder = mkdtempSync(join(tmpdir(), 'isolith-bench-'));
+
+  static async use(work: (place: Workplace) => Promise<void>): Promise<void> {
+    if (!existsSync(CLI)) throw new Error('This suite times the built command: run "npm run build" first.');
+    const place = new Workplace();
+    await work(place).finally(() => rmSync(place.folder, { recursive: true, force: true }));
+  }
+
+  write(name: string, contents: string | Uint8Array): string {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents);
+    return path;
+  }
+
+  start(program: string, words: readonly string[]): ChildProcessWithoutNullStreams {
+    return spawn(program, words, {
+      cwd: this.folder,
+      env: { ...process.env, XDG_CACHE_HOME: join(this.folder, 'cache') },
+    });
+  }
+
+  /** Runs Node from start to exit. */
+  async node(words: readonly string[]): Promise<{ milliseconds: number; stdout: string }> {
+    const start = performance.now();
+    const child = this.start(process.execPath, words);
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    if (code !== 0) throw new Error(`node ${words.join(' ')} failed: ${stderr}`);
+    return { milliseconds: performance.now() - start, stdout };
+  }
+}

@@ -1,0 +1,81 @@
+// Whole commands, from start to exit.
+import { CLI, Workplace } from '../commands/workplace.ts';
+import type { Context, Suite } from '../suite.ts';
+import { median } from '../timing.ts';
+import { cloud } from '../workloads/cloud.ts';
+import { smallVox } from '../workloads/small-vox.ts';
+
+const ROUNDS = 5;
+const DIFFERENT_MODELS = 50;
+const PRINT_PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
+
+/** The median time of each command. They take turns, so that other load on the machine falls on all alike. */
+async function race(place: Workplace, commands: readonly string[][]): Promise<number[]> {
+  const times = commands.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, words] of commands.entries()) times[index].push((await place.node(words)).milliseconds);
+  }
+  return times.map(median);
+}
+
+const render = (input: string, size: string, device: string, output = 'out.png'): string[] => [
+  CLI,
+  'render',
+  input,
+  '-o',
+  output,
+  '--size',
+  size,
+  '--device',
+  device,
+];
+
+async function batch(place: Workplace, { device, full, report }: Context): Promise<void> {
+  const models = [];
+  for (let seed = 0; seed < DIFFERENT_MODELS; seed++) models.push(await smallVox(seed));
+  for (const count of full ? [1, 250, 1000] : [1, 50, 200]) {
+    for (let index = 0; index < count; index++) place.write(`${count}/${index}.vox`, models[index % models.length]);
+    const words = ['--import', PRINT_PEAK_MEMORY, ...render(`${count}`, '256x256', device.info.kind, `out${count}/`)];
+    const { milliseconds, stdout } = await place.node(words);
+    const megabytes = Math.round(Number(stdout.trim().split('\n').at(-1)) / 1024);
+    const again = Math.round((await place.node(words)).milliseconds);
+    const note = `${(count / (milliseconds / 1000)).toFixed(1)} a second; peak ${megabytes} MiB; ${again} ms when up to date`;
+    report({ work: `batch of ${count} small .vox, 256²`, unit: 'ms a file', ours: milliseconds / count, note });
+  }
+}
+
+const suite: Suite = (context) =>
+  Workplace.use(async (place) => {
+    const { wants, report } = context;
+    if (wants('start to exit')) {
+      const inputs = [place.write('small.vox', await smallVox(0)), place.write('small.json', JSON.stringify(cloud(6)))];
+      const [bare, ...times] = await race(place, [
+        ['-e', '0'],
+        ...inputs.map((input) => render(input, '256x256', 'cpu')),
+      ]);
+      for (const [index, name] of ['a small .vox', 'six shapes'].entries()) {
+        report({
+          work: `start to exit, ${name}, 256², CPU`,
+          unit: 'ms',
+          ours: times[index],
+          others: { 'node -e 0': bare },
+        });
+      }
+    }
+    if (wants('cloud')) {
+      const inputs = [60, 6000].map((count) => place.write(`cloud${count}.json`, JSON.stringify(cloud(count))));
+      const [few, many] = await race(
+        place,
+        inputs.map((input) => render(input, '640x360', 'cpu')),
+      );
+      report({
+        work: 'cloud(6000) as a command, 640 × 360, CPU',
+        unit: 'ms',
+        ours: many,
+        others: { 'cloud(60)': few },
+      });
+    }
+    if (wants('batch')) await batch(place, context);
+  });
+
+export default suite;
