@@ -7,14 +7,14 @@ import { figureText, printTable } from './messages.ts';
 import { addReadFlags, BOX_VALUE, parseBox } from './read-flags.ts';
 
 async function run(paths: string[], flags: ConvertFilesOptions & { output?: string; json?: boolean }): Promise<void> {
-  const output = flags.output ?? paths.pop();
+  const { output = paths.pop(), json, ...options } = flags;
   if (!output || paths.length === 0)
     throw new OptionError('Name the output too, as in: isolith convert castle.vox castle.glb');
   const { convertFiles } = await import('../node/batch/convert-files.ts');
-  const report = new BatchReport(flags.json);
-  const results = await convertFiles(paths, output, { ...flags, ...report.callbacks });
+  const report = new BatchReport(json);
+  const results = await convertFiles(paths, output, { ...options, ...report.callbacks });
   report.finish(results);
-  if (results.length > 1 || flags.json) return;
+  if (results.length > 1 || json) return;
   printTable(Object.entries(results[0]?.report ?? {}).map(([label, value]) => [`  ${label}`, figureText(value)]));
 }
 
@@ -33,6 +33,9 @@ export function register(program: Command): void {
     );
   addReadFlags(command)
     .option(`--bounds ${BOX_VALUE}`, 'The part of the scene to write. Endless shapes need it.', parseBox)
+    .addOption(
+      new Option('--unit <unit>', 'The length of 1 in the scene, for meshes.').choices(['mm', 'cm', 'm', 'in']),
+    )
     .option('--time <seconds>', 'The moment of an animated scene.', parseNumber)
     .addOption(
       new Option('--device <kind>', 'Where shapes are sampled.').choices(['auto', 'gpu', 'cpu']).default('auto'),

@@ -2,7 +2,7 @@ import { version } from '../../../package.json';
 import { IsolithError } from '../../base/errors.ts';
 import { formatToWrite } from '../../formats/registry.ts';
 import type { SaveOptions } from '../../formats/write-scene.ts';
-import { type ReadOptions, readOptionsOf } from '../../scene/read-options.ts';
+import type { ReadOptions } from '../../scene/read-options.ts';
 import { hashOf } from '../hash.ts';
 import { load } from '../load.ts';
 import { save } from '../save.ts';
@@ -31,11 +31,15 @@ export async function convertFiles(
     throw error instanceof IsolithError ? new OptionError(error.message) : error;
   }
   const batch = await Batch.plan(await findInputs([inputs].flat()), { template: output });
-  const recipe = hashOf(JSON.stringify([version, readOptionsOf(options), options.bounds, options.time]));
-  const { device: choice = 'auto' } = options;
+  const { device: choice = 'auto', force, signal, ...rest } = options;
+  const shaping = Object.entries(rest).filter(([, value]) => value !== undefined && typeof value !== 'function');
+  const recipe = hashOf(JSON.stringify([version, shaping.sort()]));
   const isMany = batch.inputs.length > 1;
   // A single file opens a device only if it turns out to need one.
-  const opened = isMany && typeof choice === 'string' ? await (await import('../device.ts')).openDevice({ kind: choice }) : undefined;
+  const opened =
+    isMany && typeof choice === 'string'
+      ? await (await import('../device.ts')).openDevice({ kind: choice })
+      : undefined;
   const shared = { ...options, device: opened ?? choice, onProgress: undefined };
   try {
     return await batch.run(recipe, LANES, options, async ({ input, onFileRead, claim }) => {
