@@ -9,8 +9,9 @@ import { areaOf, cutRegion, type Piece, type Tile } from './tiles.ts';
 /** With its margins, this fits the smallest binding that WebGPU allows. */
 const PART = { width: 1024, height: 1024 } as const;
 
-const fits = ({ device }: Renderer, region: Region): boolean =>
-  areaOf(region) * COLOR_PLANES * PLANE_BYTES <= device.maxBufferBytes;
+/** A preview traces one pixel more on each side. */
+const fits = ({ device }: Renderer, { width, height }: Region): boolean =>
+  (width + 2) * (height + 2) * COLOR_PLANES * PLANE_BYTES <= device.maxBufferBytes;
 
 export async function tracePiece(
   renderer: Renderer,
