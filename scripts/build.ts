@@ -16,6 +16,7 @@ const PORTABLE_ENTRIES = { index: 'src/index.ts' };
 /** The command line and the library share their chunks, so that a user's model and the command have one engine. */
 const NODE_ENTRIES = {
   node: 'src/node/index.ts',
+  farm: 'src/farm/index.ts',
   cli: 'src/cli/main.ts',
   'module-hooks': 'src/node/module-hooks.ts',
 };

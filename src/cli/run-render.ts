@@ -36,7 +36,7 @@ async function watch(inputs: string[], flags: Flags, interrupt: AbortSignal): Pr
   );
 }
 
-export function runRender(inputs: string[], flags: Flags): Promise<void> {
+export async function runRender(inputs: string[], flags: Flags): Promise<void> {
   const interrupt = onInterrupt('Stopping.');
   return flags.watch ? watch(inputs, flags, interrupt) : renderOnce(inputs, flags, { interrupt });
 }
