@@ -26,7 +26,7 @@ const ROCK_AND_SOIL = `
   dirt_path grass_path #947a41  mud #3c393d  packed_mud mud_bricks #8c694f  clay #a0a6b3  gravel #847f7e
   sand sandstone #dbcfa0  red_sand red_sandstone #bc6420  terracotta #985e44  bricks #966153
   snow snow_block powder_snow #f4fafa  ice frosted_ice #a6c4fd  packed_ice #8db4fa  blue_ice #74a7fd
-  water bubble_column #3f76e4  lava #e2660f  magma_block #8e3f1f  fire #f0931e  soul_fire #33c1c5
+  water bubble_column #3f76e4  lava #f06400  magma_block #8e3f1f  fire #f0931e  soul_fire #33c1c5
   netherrack #622626  nether_bricks #2c161a  red_nether_bricks #460709  soul_sand soul_soil #4f3c2f  basalt #505156
   blackstone gilded_blackstone blackstone_bricks #2f2930  crimson_nylium #831f1f  warped_nylium #2b7265
   quartz_block quartz_pillar quartz_bricks #ece6df  glowstone #f0c27a  ancient_debris #5f4039
@@ -70,7 +70,7 @@ const PLANTS = `
 
 const MADE = `
   glass #e4f2f5  tinted_glass #2c272e  slime_block #70c05b  honey_block #fbb935  honeycomb_block #e5941e
-  torch wall_torch #ffc864  lantern campfire #f5b45a  soul_torch soul_wall_torch soul_lantern soul_campfire #62dbe0
+  torch wall_torch #ffcd50  lantern campfire #ffc447  soul_torch soul_wall_torch soul_lantern soul_campfire #62dbe0
   copper_torch copper_wall_torch #8fe088  redstone_torch redstone_wall_torch #d8200c  redstone_wire #8c0a04
   end_rod #f4ebe0  ochre_froglight #f8edbe  verdant_froglight #dcf0d8  pearlescent_froglight #f0e8ea
   redstone_lamp #7a4c2a  beacon #75dcd7  conduit #9f8b71  nether_portal #590bc0  end_portal end_gateway #0c1018

@@ -34,9 +34,10 @@ const FINISHES: [RegExp, Material][] = [
     { metalness: 0.4, roughness: 0.45, specular: 1 },
   ],
   [/^nether_portal$/, { emission: 2 }],
-  [/^(lava|glowstone|sea_lantern|shroomlight|jack_o_lantern|beacon)$|_froglight$/, { emission: 2.5 }],
+  [/^lava$/, { emission: 1.3 }],
+  [/^(glowstone|sea_lantern|shroomlight|jack_o_lantern|beacon)$|_froglight$/, { emission: 2.5 }],
   [/^redstone_(wall_)?torch$/, { emission: 3 }],
-  [/(^|_)(torch|lantern)$|^end_rod$/, { emission: 10 }],
+  [/(^|_)(torch|lantern)$|^end_rod$/, { emission: 6 }],
   [/^(soul_)?(camp)?fire$/, { emission: 4 }],
   [/^(magma_block|crying_obsidian|glow_lichen|amethyst_cluster|sea_pickle)$/, { emission: 0.5 }],
 ];
