@@ -1,5 +1,5 @@
-import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { type Quaternion, radians, splat, type Vec3, ZERO } from './vector.ts';
+import { mat4, quat, vec3 } from 'gl-matrix';
+import { perAxis, type Quaternion, splat, type Vec3, ZERO } from './vector.ts';
 
 /** An affine transform as a column-major 4 × 4 matrix, in f64. */
 export type Transform = Float64Array;
@@ -13,31 +13,47 @@ export interface Placement {
   readonly scale?: number | Vec3;
 }
 
-export const IDENTITY: Transform = mat4d.identity();
+type Four = [number, number, number, number];
 
-export function quaternionOf({ rotation = ZERO, quaternion }: Placement): Quaternion {
-  const [x, y, z, w] = quaternion
-    ? quatd.normalize([...quaternion])
-    : quatd.fromEuler(radians(rotation[0]), radians(rotation[1]), radians(rotation[2]), 'xyz');
-  return [x, y, z, w];
-}
+const newQuaternion = (): Four => [0, 0, 0, 1];
+const newTransform = (): Transform => new Float64Array(16);
+
+export const IDENTITY: Transform = Float64Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
+
+export const quaternionOf = ({ rotation = ZERO, quaternion }: Placement): Quaternion =>
+  (quaternion
+    ? quat.normalize(newQuaternion(), quaternion)
+    : quat.fromEuler(newQuaternion(), ...rotation, 'xyz')) as Four;
+
+/** The rotation `first` followed by `second`. */
+export const turnedBy = (second: Quaternion, first: Quaternion): Quaternion =>
+  quat.multiply(newQuaternion(), second, first) as Four;
+
+/** Turns at a steady rate, the short way round. */
+export const slerp = (from: Quaternion, to: Quaternion, share: number): Quaternion =>
+  quat.slerp(newQuaternion(), quaternionOf({ quaternion: from }), quaternionOf({ quaternion: to }), share) as Four;
 
 export function parentFromNode(placement: Placement): Transform {
-  const matrix = mat4d.fromQuat([...quaternionOf(placement)]);
-  mat4d.scale(matrix, [...splat(placement.scale ?? 1)], matrix);
-  matrix.set(placement.position ?? ZERO, 12);
-  return matrix;
+  const { position = ZERO, scale = 1 } = placement;
+  return mat4.fromRotationTranslationScale(
+    newTransform(),
+    quaternionOf(placement),
+    position,
+    splat(scale),
+  ) as Transform;
 }
 
-export const compose = (aFromB: Transform, bFromC: Transform): Transform => mat4d.multiply(aFromB, bFromC);
-export const invert = (aFromB: Transform): Transform => mat4d.inverse(aFromB);
+export const compose = (aFromB: Transform, bFromC: Transform): Transform =>
+  mat4.multiply(newTransform(), aFromB, bFromC) as Transform;
 
-export function transformPoint(transform: Transform, point: Vec3): Vec3 {
-  const [x, y, z] = vec3d.transformMat4([...point], transform);
-  return [x, y, z];
-}
+/** All zeros if there is no inverse. */
+export const invert = (aFromB: Transform): Transform =>
+  (mat4.invert(newTransform(), aFromB) as Transform) ?? newTransform();
 
-export function transformDirection(transform: Transform, direction: Vec3): Vec3 {
-  const [x, y, z] = vec3d.transformMat4Upper3x3([...direction], transform);
-  return [x, y, z];
-}
+export const mirrors = (transform: Transform): boolean => mat4.determinant(transform) < 0;
+
+export const transformPoint = (transform: Transform, point: Vec3): Vec3 =>
+  vec3.transformMat4([0, 0, 0], point, transform) as [number, number, number];
+
+export const transformDirection = (transform: Transform, [x, y, z]: Vec3): Vec3 =>
+  perAxis((axis) => transform[axis] * x + transform[4 + axis] * y + transform[8 + axis] * z);

@@ -7,7 +7,8 @@ import { Step } from './field/step.ts';
 import { formulaConstants } from './formulas.ts';
 import { source } from './tree/build.program.ts';
 import type { Detail } from './tree/plan.ts';
-import { SdfTree, TREE_ENTRY_POINTS, type TreeKernels } from './tree/tree.ts';
+import { TREE_ENTRY_POINTS, type TreeKernels } from './tree/pruner.ts';
+import { SdfTree } from './tree/tree.ts';
 
 const BUILD_PROGRAM: Program = { name: 'prune', source, precompiled: () => import('./tree/build.program.ts?wasm') };
 
@@ -74,7 +75,7 @@ export class DeviceSdf {
         field.list.words.subarray(Step.wordCount * first, Step.wordCount * end),
       );
     }
-    this.tree.update(changes, options, kernels, () => this.bindings);
+    this.tree.update(changes, options, { kernels, bindings: () => this.bindings });
   }
 
   dispose(): void {

@@ -1,7 +1,7 @@
 import { hostDevice } from '../device/cpu/host-device.ts';
 import type { DeviceSdf, PrepareOptions } from './device-sdf.ts';
 import compiled from './tree/build.program.ts?wasm';
-import { TREE_ENTRY_POINTS, type TreeKernels } from './tree/tree.ts';
+import { TREE_ENTRY_POINTS, type TreeKernels } from './tree/pruner.ts';
 
 let kernels: TreeKernels | undefined;
 

@@ -16,7 +16,7 @@ export interface VoxelObject {
 export function worldOf(node: VoxelsNode | TerrainNode): VoxelWorld {
   if (node.world) return node.world;
   const what = 'src' in node ? `"${node.src}"` : `A ${node.type} node`;
-  throw new IsolithError(`${what} has not been loaded. Open the scene with load(), or give the node a world.`);
+  throw new IsolithError(`${what} has not been loaded. Call loadAssets(scene), or give the node a world.`);
 }
 
 export const voxelObjectsOf = (field: SdfField): VoxelObject[] =>

@@ -3,11 +3,10 @@
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { Material } from '../../material/material.ts';
-import { type Bounds, centreOf, inflate, isEmpty, sizeOf, transformBounds } from '../../math/bounds.ts';
+import { type Bounds, isEmpty, sizeOf, transformBounds } from '../../math/bounds.ts';
 import type { Transform } from '../../math/transform.ts';
 import { length, ZERO } from '../../math/vector.ts';
-import { type Measurer, tooDeep, tooManyShapes } from '../measure.ts';
-import type { Copier, Offset, Warp } from '../modifier.ts';
+import { type Measurer, tooDeep } from '../measure.ts';
 import {
   type AnyNode,
   childrenOf,
@@ -17,21 +16,11 @@ import {
   JOIN_DEFAULTS,
   operationOf,
 } from '../node.ts';
-import { modifierIndexOf, modifiers, parametersOf } from '../vocabulary.ts';
 import { isShifted } from './frame.ts';
-import { JOIN, KIND } from './step.ts';
-import { type Join, joinFor, type Scope, type StepWriter } from './step-writer.ts';
-
-/**
- * Later blends can draw a value down towards the surface, but less with each: from three widths away the surface moves
- * by under 2e-4 of a width. A chamfer's pull fades more slowly.
- */
-const BLEND_REACH = 3;
-const CHAMFER_REACH = 8;
-/** A warp is trusted this far beyond its bounds, as a share of their diagonal. */
-const WARP_ROOM = 0.1;
-const HARD_UNION: Join = { code: JOIN.UNION, width: 0, depth: 0 };
-const HARD_INTERSECT: Join = { ...HARD_UNION, code: JOIN.INTERSECT };
+import { BLEND_REACH, CHAMFER_REACH, type Join, joinFor } from './join.ts';
+import { writeModifier } from './modify.ts';
+import { KIND } from './step.ts';
+import type { Scope, StepWriter } from './step-writer.ts';
 
 /** What flattening finds besides steps, by step. */
 export interface Findings {
@@ -159,20 +148,22 @@ export class Flattener {
     const step = this.#cursor;
     const written = node.modifiers?.[modifierCount - 1];
     if (written) {
-      const formula = modifierIndexOf(written);
-      const modifier = modifiers[formula];
-      const parameters = parametersOf(written, modifier);
-      this.#group(scope, join, starts, position, (inside) => {
-        const inner = (innerScope: Scope, innerJoin = HARD_UNION, first = true): void => {
-          const innerStep = this.#cursor;
-          this.#forget(innerStep);
-          this.#body(node, modifierCount - 1, innerScope, innerJoin, first, inside);
-          this.#own(innerStep, node, step, -1);
-        };
-        if (modifier.kind === 'copies') this.#copies(modifier, parameters, scope, inner);
-        else if (modifier.kind === 'offset') this.#offset(modifier, formula, parameters, scope, inner, step);
-        else this.#warp(modifier, formula, parameters, node, modifierCount, scope, inner, step);
-      });
+      this.#group(scope, join, starts, position, (inside) =>
+        writeModifier(written, scope, {
+          writer: this.writer,
+          measure: (applied) => this.measurer.own(node, modifierCount - (applied ? 0 : 1)).bounds,
+          inner: (innerScope, innerJoin, first) => {
+            const innerStep = this.#cursor;
+            this.#forget(innerStep);
+            this.#body(node, modifierCount - 1, innerScope, innerJoin, first, inside);
+            this.#own(innerStep, node, step, -1);
+          },
+          append: (write) => {
+            write(this.#cursor++);
+            this.#own(this.#cursor - 1, undefined, step, -1);
+          },
+        }),
+      );
     } else if (node.type === 'group' || node.type === 'instance') {
       const listed = position.listed && node.type === 'group';
       this.#group(scope, join, starts, position, (inside) =>
@@ -209,58 +200,6 @@ export class Flattener {
     this.findings.glowing.set(step, { bounds, material: scope.material });
   }
 
-  #copies(copier: Copier, parameters: Record<string, unknown>, scope: Scope, inner: InnerWriter): void {
-    const count = copier.count(parameters);
-    if (count > LIMITS.shapes) throw tooManyShapes();
-    const join = { ...HARD_UNION, width: scope.frame.scale * Number(parameters.blend ?? 0) };
-    const margin = scope.margin + BLEND_REACH * join.width;
-    for (let index = 0; index < count; index++) {
-      inner({ ...scope, margin, frame: scope.frame.moved(copier.placement(parameters, index)) }, join, index === 0);
-    }
-  }
-
-  #offset(
-    offset: Offset,
-    formula: number,
-    parameters: Record<string, unknown>,
-    scope: Scope,
-    inner: InnerWriter,
-    parent: number,
-  ): void {
-    const frame = scope.frame.damped(offset.stretch?.(parameters) ?? 1);
-    const inside = { ...scope, frame, margin: scope.margin + frame.scale * offset.reach(parameters) };
-    inner(inside);
-    const step = this.#cursor++;
-    this.writer.offset(step, formula, offset.numbers(parameters, frame.scale), inside);
-    this.#own(step, undefined, parent, -1);
-  }
-
-  #warp(
-    warp: Warp,
-    formula: number,
-    parameters: Record<string, unknown>,
-    node: AnyNode,
-    modifierCount: number,
-    scope: Scope,
-    inner: InnerWriter,
-    parent: number,
-  ): void {
-    const before = this.measurer.own(node, modifierCount - 1).bounds;
-    const after = this.measurer.own(node, modifierCount).bounds;
-    const { frame, margin, warped } = scope;
-    const solid = isEmpty(after) ? { min: ZERO, max: ZERO } : after;
-    const unbent = isEmpty(before) ? inflate(solid, 1) : before;
-    const region = inflate(solid, WARP_ROOM * length(sizeOf(solid)));
-    const box = warped?.box ?? transformBounds(frame.outerFromNode, inflate(region, margin / frame.scale));
-    const chain = this.writer.data.warpChain(warped?.chain, frame, formula, warp.numbers(parameters, unbent));
-    inner({ ...scope, frame: frame.warped(warp.stretch(parameters, unbent)), warped: { chain, box } });
-    // Masking with the region makes the field grow with distance, as bounds and pruning assume.
-    const step = this.#cursor++;
-    const mask = { type: 'box', size: sizeOf(region), round: 0 };
-    this.writer.shape(step, mask, centreOf(region), { ...scope, named: false }, HARD_INTERSECT);
-    this.#own(step, undefined, parent, -1);
-  }
-
   #own(step: number, node: AnyNode | undefined, parent: number, index: number): void {
     const { list } = this.writer;
     if (!node) this.#forget(step);
@@ -278,5 +217,3 @@ export class Flattener {
     if (glowing.size > 0) glowing.delete(step);
   }
 }
-
-type InnerWriter = (scope: Scope, join?: Join, first?: boolean) => void;

@@ -18,6 +18,8 @@ export interface Changes {
 export const emptyBox = (): Float64Array =>
   Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
 
+export const boundsOfBox = ([x, y, z, u, v, w]: Float64Array): Bounds => ({ min: [x, y, z], max: [u, v, w] });
+
 const noChanges = (): Changes => ({ restructured: false, first: Infinity, end: 0, region: emptyBox() });
 
 function grown<Kind extends Uint32Array | Int32Array | Float64Array>(array: Kind, length: number): Kind {

@@ -2,10 +2,10 @@
 import type { Material } from '../../material/material.ts';
 import { type Bounds, inflate, transformBounds } from '../../math/bounds.ts';
 import { type Vec3, ZERO } from '../../math/vector.ts';
-import { JOIN_DEFAULTS, type NodeBase, type Operation } from '../node.ts';
 import { parametersOf, shapeIndexOf, shapes } from '../vocabulary.ts';
 import type { DataTable, WarpChain } from './data-table.ts';
 import type { Frame } from './frame.ts';
+import type { Join } from './join.ts';
 import { JOIN, KIND, NAMED_MATERIAL, Step, WORD, wordFor } from './step.ts';
 import type { StepList } from './step-list.ts';
 
@@ -21,13 +21,6 @@ export interface Scope {
   readonly warped?: { readonly chain: WarpChain; readonly box: Bounds };
 }
 
-/** How a step joins its fold. Lengths are in field units, and a negative width is a chamfer. */
-export interface Join {
-  code: number;
-  width: number;
-  depth: number;
-}
-
 /** What the steps use, so that GPU kernels can leave the rest out. */
 export interface Usage {
   readonly shapes: Set<number>;
@@ -36,28 +29,10 @@ export interface Usage {
   stack: number;
 }
 
-const JOIN_CODES: Record<Operation, number> = {
-  union: JOIN.UNION,
-  subtract: JOIN.SUBTRACT,
-  intersect: JOIN.INTERSECT,
-  paint: JOIN.PAINT,
-  groove: JOIN.GROOVE,
-  morph: JOIN.MORPH,
-};
-
 /** The largest margin that stays finite in f32 sums. */
 const WIDEST_MARGIN = 1e29;
 const AT = Step.offsets;
 const ROWS = [AT.rowX, AT.rowY, AT.rowZ];
-
-export function joinFor(node: NodeBase, operation: Operation, scale: number): Join {
-  const code = JOIN_CODES[operation];
-  if (operation === 'morph') return { code, width: node.morph ?? JOIN_DEFAULTS.morph, depth: 0 };
-  if (operation !== 'groove')
-    return { code, width: scale * (node.chamfer ? -node.chamfer : (node.blend ?? 0)), depth: 0 };
-  const [width, depth] = node.groove ?? JOIN_DEFAULTS.groove;
-  return { code, width: (scale * width) / 2, depth: scale * depth };
-}
 
 export class StepWriter {
   readonly usage: Usage = { shapes: new Set(), modifiers: false, rareJoins: false, stack: 0 };

@@ -1,6 +1,6 @@
 import { type Bounds, EMPTY_BOUNDS, isEmpty, isFiniteBounds, overlap } from '../../math/bounds.ts';
 import { JOIN, joinOf, KIND, kindOf, Step } from './step.ts';
-import { emptyBox, type StepList } from './step-list.ts';
+import { boundsOfBox, emptyBox, type StepList } from './step-list.ts';
 
 /** What planning a tree needs to know of a list of steps. Boxes are in device space. */
 export interface Survey {
@@ -19,8 +19,6 @@ export interface Survey {
 /** The typical extent is a mean over about this many shapes. */
 const SAMPLED_SHAPES = 256;
 
-const boundsOf = ([x, y, z, u, v, w]: Float64Array): Bounds => ({ min: [x, y, z], max: [u, v, w] });
-
 export const hasFiniteBox = (boxes: Float64Array, at: number): boolean =>
   boxes[at + 3] - boxes[at] + boxes[at + 4] - boxes[at + 1] + boxes[at + 5] - boxes[at + 2] < Infinity;
 
@@ -31,7 +29,7 @@ function joinBox(box: Float64Array, join: number, other: Float64Array, at: numbe
       if (other[at + axis + 3] > box[axis + 3]) box[axis + 3] = other[at + axis + 3];
     }
   } else if (join === JOIN.INTERSECT) {
-    const { min, max } = overlap(boundsOf(box), boundsOf(other.subarray(at, at + 6)));
+    const { min, max } = overlap(boundsOfBox(box), boundsOfBox(other.subarray(at, at + 6)));
     box.set([...min, ...max]);
   }
 }
@@ -63,9 +61,9 @@ export function survey({ count, tapeWords, boxes, floats }: StepList): Survey {
     if (step < nextSample) continue;
     [logSum, sampled, nextSample] = [logSum + Math.log(extent), sampled + 1, step + stride];
   }
-  const solid = boundsOf(solids[0]);
+  const solid = boundsOfBox(solids[0]);
   const unbounded = !isEmpty(solid) && !isFiniteBounds(solid);
-  const detailed = isEmpty(solid) ? EMPTY_BOUNDS : unbounded ? overlap(solid, boundsOf(finite)) : solid;
+  const detailed = isEmpty(solid) ? EMPTY_BOUNDS : unbounded ? overlap(solid, boundsOfBox(finite)) : solid;
   return {
     detailed,
     unbounded,

@@ -1,16 +1,11 @@
 // Sorts steps into bins of 4³ top cells by their boxes, so that pruning starts from short tapes. A bin's tape keeps the
 // steps' order, and with each shape the words of the groups around it.
-import type { Vec3 } from '../../math/vector.ts';
+import { perAxis, subtract, type Vec3 } from '../../math/vector.ts';
 import { JOIN, joinOf, KIND, kindOf, WORD } from '../field/step.ts';
 import type { StepList } from '../field/step-list.ts';
 import { hasFiniteBox } from '../field/survey.ts';
-
-/** A box of bins: its corner in device space, the width of a bin, and how many there are on each axis. */
-export interface Window {
-  readonly low: Vec3;
-  readonly binSize: number;
-  readonly counts: Vec3;
-}
+import { type BinRange, type Grid, slopOf } from './grid.ts';
+import { BLOCK_SIDE } from './layout.ts';
 
 /** The tape of bin x + counts.x · (y + counts.y · z) is `words` from its start to the next bin's. */
 export interface Bins {
@@ -93,9 +88,12 @@ function distribute(
   return { words, starts };
 }
 
-/** `slop` widens each box. */
-export function binSteps(list: StepList, { low, binSize, counts }: Window, slop: number): Bins {
+export function binSteps(list: StepList, grid: Grid, range: BinRange): Bins {
   const { boxes } = list;
+  const slop = slopOf(grid);
+  const binSize = BLOCK_SIDE * grid.cellSize;
+  const low = perAxis((axis) => grid.low[axis] + range.first[axis] * binSize);
+  const counts = subtract(range.end, range.first);
   const density = 1 / binSize;
   return distribute(list, counts, (step, ranges, at) => {
     for (let axis = 0; axis < 3; axis++) {

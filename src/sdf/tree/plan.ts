@@ -3,6 +3,7 @@
 import { type Bounds, centreOf, inflate, isEmpty, sizeOf } from '../../math/bounds.ts';
 import { clamp, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
 import type { Survey } from '../field/survey.ts';
+import type { Grid } from './grid.ts';
 import { BLOCK_CELLS, BLOCK_SIDE, MAX_LEVELS } from './layout.ts';
 
 export interface Detail {
@@ -14,12 +15,7 @@ export interface Detail {
   readonly region?: Bounds;
 }
 
-export interface Plan {
-  readonly low: Vec3;
-  readonly cellSize: number;
-  /** In top cells: multiples of 4, or 0 for no grid. */
-  readonly size: Vec3;
-  readonly levels: number;
+export interface Plan extends Grid {
   /** See `PrunePass`. */
   readonly coarseness: number;
 }
@@ -42,17 +38,10 @@ const MOST_FINEST_CELLS = 2 ** 16;
 
 export const NO_GRID: Plan = { low: ZERO, cellSize: 1, size: ZERO, levels: 0, coarseness: 1 };
 
-export const planBounds = ({ low, size, cellSize }: Plan): Bounds => ({
-  min: low,
-  max: perAxis((axis) => low[axis] + size[axis] * cellSize),
-});
-
-export const cellCountOf = ({ size }: Plan): number => size[0] * size[1] * size[2];
-
 /** `room` is space to leave on each side for shapes to move in, as a share of the longest side. */
 export function planTree(surveyed: Survey, detail: Detail, room: number): Plan {
   const content = detail.region ?? surveyed.detailed;
-  if (detail.rays === 0 || isEmpty(content)) return NO_GRID;
+  if (detail.rays === 0 || surveyed.shapeCount === 0 || isEmpty(content)) return NO_GRID;
   const rays = Math.min(detail.rays, TUNING.mostRays);
   const { shapeCount, smallest } = surveyed;
   const most = clamp(8 * shapeCount, TUNING.usualTopCells, TUNING.mostTopCells);

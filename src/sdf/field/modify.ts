@@ -1,0 +1,72 @@
+// The steps of a modifier, which wrap those of the node that it modifies.
+import { LIMITS } from '../../base/limits.ts';
+import { type Bounds, centreOf, inflate, isEmpty, sizeOf, transformBounds } from '../../math/bounds.ts';
+import { length, ZERO } from '../../math/vector.ts';
+import { tooManyShapes } from '../measure.ts';
+import type { Copier, Offset, Warp } from '../modifier.ts';
+import type { NodeModifier } from '../node.ts';
+import { modifierIndexOf, modifiers, parametersOf } from '../vocabulary.ts';
+import { BLEND_REACH, HARD_UNION, type Join } from './join.ts';
+import { JOIN } from './step.ts';
+import type { Scope, StepWriter } from './step-writer.ts';
+
+/** A warp is trusted this far beyond its bounds, as a share of their diagonal. */
+const WARP_ROOM = 0.1;
+
+/** The node under a modifier. */
+export interface Modified {
+  readonly writer: StepWriter;
+  /** Its bounds in its own space, with or without this modifier. */
+  measure(applied: boolean): Bounds;
+  /** Writes its steps. `first`: nothing comes before them in the modifier's group. */
+  inner(scope: Scope, join: Join, first: boolean): void;
+  /** Adds one step of the modifier's own. */
+  append(write: (step: number) => void): void;
+}
+
+type Parameters = Record<string, unknown>;
+
+export function writeModifier(written: NodeModifier, scope: Scope, node: Modified): void {
+  const formula = modifierIndexOf(written);
+  const modifier = modifiers[formula];
+  const parameters = parametersOf(written, modifier);
+  if (modifier.kind === 'copies') writeCopies(modifier, parameters, scope, node);
+  else if (modifier.kind === 'offset') writeOffset(modifier, formula, parameters, scope, node);
+  else writeWarp(modifier, formula, parameters, scope, node);
+}
+
+function writeCopies(copier: Copier, parameters: Parameters, scope: Scope, node: Modified): void {
+  const count = copier.count(parameters);
+  if (count > LIMITS.shapes) throw tooManyShapes();
+  const join = { ...HARD_UNION, width: scope.frame.scale * Number(parameters.blend ?? 0) };
+  const margin = scope.margin + BLEND_REACH * join.width;
+  for (let index = 0; index < count; index++) {
+    node.inner({ ...scope, margin, frame: scope.frame.moved(copier.placement(parameters, index)) }, join, index === 0);
+  }
+}
+
+function writeOffset(offset: Offset, formula: number, parameters: Parameters, scope: Scope, node: Modified): void {
+  const frame = scope.frame.damped(offset.stretch?.(parameters) ?? 1);
+  const inside = { ...scope, frame, margin: scope.margin + frame.scale * offset.reach(parameters) };
+  node.inner(inside, HARD_UNION, true);
+  node.append((step) => node.writer.offset(step, formula, offset.numbers(parameters, frame.scale), inside));
+}
+
+function writeWarp(warp: Warp, formula: number, parameters: Parameters, scope: Scope, node: Modified): void {
+  const { frame, margin, warped } = scope;
+  const isNothing = isEmpty(node.measure(false));
+  const before = isNothing ? inflate({ min: ZERO, max: ZERO }, 1) : node.measure(false);
+  const after = isNothing ? before : node.measure(true);
+  const region = inflate(after, WARP_ROOM * length(sizeOf(after)));
+  const box = warped?.box ?? transformBounds(frame.outerFromNode, inflate(region, margin / frame.scale));
+  const chain = node.writer.data.warpChain(warped?.chain, frame, formula, warp.numbers(parameters, before));
+  node.inner(
+    { ...scope, frame: frame.warped(warp.stretch(parameters, before)), warped: { chain, box } },
+    HARD_UNION,
+    true,
+  );
+  // Masking with the region makes the field grow with distance, as bounds and pruning assume.
+  const mask = { type: 'box', size: sizeOf(region) };
+  const intersect = { ...HARD_UNION, code: JOIN.INTERSECT };
+  node.append((step) => node.writer.shape(step, mask, centreOf(region), { ...scope, named: false }, intersect));
+}

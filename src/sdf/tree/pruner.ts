@@ -1,0 +1,117 @@
+import type { Bindings, Device, DeviceBuffer, Kernel } from '../../device/device.ts';
+import { perAxis } from '../../math/vector.ts';
+import type { Bins } from './bins.ts';
+import { type BinRange, binCountOf, slopOf } from './grid.ts';
+import { BLOCK_CELLS, BLOCK_SIDE, CELL, MAX_LEVELS, PruneJob, PrunePass, SKIP_SIZES } from './layout.ts';
+import type { Plan } from './plan.ts';
+
+export const TREE_ENTRY_POINTS = ['pruneLevel', 'growGridSkips', 'growBlockSkips'] as const;
+export type TreeKernels = Readonly<Record<(typeof TREE_ENTRY_POINTS)[number], Kernel>>;
+
+/** Skips inside a block grow to 3 cells. */
+const BLOCK_SKIP_STAGES = 2;
+
+/** Bins to prune, and where in the tree things are, in words. */
+export interface Pruning {
+  readonly plan: Plan;
+  readonly range: BinRange;
+  readonly bins: Bins;
+  readonly cells: number;
+  readonly binTapes: number;
+  readonly capacity: number;
+  /** For a full build, where the kernels start to allocate. An edit goes on from the last allocation. */
+  readonly firstFree?: number;
+}
+
+/** Runs the kernels that fill a tree, and owns their queue. */
+export class Pruner {
+  readonly #counts: DeviceBuffer;
+  #jobs: DeviceBuffer | undefined;
+
+  constructor(private readonly device: Device) {
+    this.#counts = device.createBuffer(4 * (MAX_LEVELS + 3), 'pruning counts');
+  }
+
+  run(pruning: Pruning, kernels: TreeKernels, bindings: Bindings): void {
+    const { device } = this;
+    const { plan, range, capacity, firstFree } = pruning;
+    const binCount = binCountOf(range);
+    // Each job below the bins has a block of its own, so the queue cannot fill before the tree does.
+    const pruneJobs = this.#queueFor(binCount + Math.ceil(capacity / BLOCK_CELLS));
+    device.write(pruneJobs, 0, binJobs(pruning));
+    const counts = new Uint32Array(MAX_LEVELS + 3);
+    counts.set([firstFree ?? 0, binCount]);
+    const kept = firstFree === undefined ? 1 : 0;
+    device.write(this.#counts, 4 * kept, counts.subarray(kept));
+
+    // Cubes longer than a quarter of the grid save few steps.
+    const skipSizes = SKIP_SIZES.filter((skip) => skip <= Math.max(...plan.size) / 4);
+    const reach = Math.max(...skipSizes) - 1;
+    const windowLow = perAxis((axis) => Math.max(BLOCK_SIDE * range.first[axis] - reach, 0));
+    const windowHigh = perAxis((axis) => Math.min(BLOCK_SIDE * range.end[axis] + reach, plan.size[axis]));
+    const common = { windowLow, windowHigh, capacity, slop: slopOf(plan), coarseness: plan.coarseness };
+    const pass = (stage: number, rows: number): Bindings => ({
+      ...bindings,
+      pruneJobs,
+      pruneCounts: this.#counts,
+      prunePass: PrunePass.pack({ ...common, stage, rows }),
+    });
+
+    device.dispatch(kernels.pruneLevel, pass(0, binCount), BLOCK_CELLS, binCount);
+    // Only the device knows how many jobs the lower levels have, so a fixed number of rows share them.
+    const rows = Math.min(16 * binCount, device.info.accelerated ? 16_384 : 256);
+    for (let level = 1; level <= plan.levels; level++) {
+      device.dispatch(kernels.pruneLevel, pass(level, rows), BLOCK_CELLS, rows);
+    }
+    for (let stage = 1; plan.levels > 0 && stage <= BLOCK_SKIP_STAGES; stage++) {
+      device.dispatch(kernels.growBlockSkips, pass(stage, rows), BLOCK_CELLS, rows);
+    }
+    const [width, height, depth] = perAxis((axis) => windowHigh[axis] - windowLow[axis]);
+    for (let stage = firstFree === undefined ? 0 : 1; stage < skipSizes.length; stage++) {
+      device.dispatch(kernels.growGridSkips, pass(stage, 0), width, height, depth);
+    }
+  }
+
+  /** The address up to which the kernels have asked for words, whether or not they got them. */
+  async demand(): Promise<number> {
+    return new Uint32Array(await this.device.read(this.#counts, 0, 4))[0];
+  }
+
+  dispose(): void {
+    this.#jobs?.dispose();
+    this.#counts.dispose();
+  }
+
+  #queueFor(jobCount: number): DeviceBuffer {
+    const byteLength = 4 * PruneJob.wordCount * jobCount;
+    if (this.#jobs && this.#jobs.byteLength >= byteLength) return this.#jobs;
+    this.#jobs?.dispose();
+    this.#jobs = this.device.createBuffer(byteLength, 'pruning queue');
+    return this.#jobs;
+  }
+}
+
+function binJobs({ plan: { low, size, cellSize }, range, bins: { starts }, cells, binTapes }: Pruning): Uint32Array {
+  const jobs = new Uint32Array(binCountOf(range) * PruneJob.wordCount);
+  const floats = new Float32Array(jobs.buffer);
+  const at = PruneJob.offsets;
+  const { first, end } = range;
+  const [row, layer] = [size[0], size[0] * size[1]];
+  let bin = 0;
+  for (let z = BLOCK_SIDE * first[2]; z < BLOCK_SIDE * end[2]; z += BLOCK_SIDE) {
+    for (let y = BLOCK_SIDE * first[1]; y < BLOCK_SIDE * end[1]; y += BLOCK_SIDE) {
+      for (let x = BLOCK_SIDE * first[0]; x < BLOCK_SIDE * end[0]; x += BLOCK_SIDE, bin++) {
+        const job = bin * PruneJob.wordCount;
+        floats[job + at.low] = low[0] + x * cellSize;
+        floats[job + at.low + 1] = low[1] + y * cellSize;
+        floats[job + at.low + 2] = low[2] + z * cellSize;
+        floats[job + at.cellSize] = cellSize;
+        jobs[job + at.tape] = starts[bin + 1] > starts[bin] ? CELL.TAPE + binTapes + starts[bin] : CELL.EMPTY;
+        jobs[job + at.cells] = cells + x + y * row + z * layer;
+        jobs[job + at.strides] = row;
+        jobs[job + at.strides + 1] = layer;
+      }
+    }
+  }
+  return jobs;
+}
