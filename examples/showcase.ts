@@ -1,24 +1,22 @@
-// A voxel island under a golden ring, with blended balls rising through it. `npm start` renders this.
+// A voxel island in a golden ring, with a plume of blended balls rising from its peak. `npm start` renders this.
 import { group, Scene, sphere, terrain, torus } from 'isolith';
 
-const COLORS = ['#e63946', '#f4a261', '#ffd166', '#06d6a0', '#118ab2', '#9b5de5'];
+const COLORS = ['#e63946', '#f77f00', '#ffd166', '#06d6a0', '#118ab2', '#9b5de5'];
 
 const plume = Array.from({ length: 18 }, (_, index) =>
-  sphere(13 - index * 0.5, { color: COLORS[Math.floor(index / 3)], blend: 9 })
-    .translate([6 + index * 1.3, index * 5, 0])
-    .rotate([0, index * 42, 0]),
+  sphere(5 + index * 0.6, { color: COLORS[Math.floor(index / 3)], blend: 8 })
+    .translate([index * 1.7, index * 3.6, 0])
+    .rotate([0, index * 40, 0]),
 );
 
+const gold = { color: '#ffc857', metalness: 1, roughness: 0.2 };
+
 export default new Scene({
-  camera: { position: [210, 150, 270], target: [0, 70, 0], fov: 36 },
-  environment: { type: 'sky', time: 16.3 },
+  camera: { position: [215, 135, 275], target: [0, 92, 0], fov: 36 },
+  environment: { type: 'sky', time: 16.3, haze: 0.1 },
   objects: [
-    group(plume, { position: [0, 75, 0], material: { roughness: 0.25 } }),
-    torus(58, 3, { position: [0, 112, 0], rotation: [14, 0, -12] }).material({
-      color: '#ffc857',
-      metalness: 1,
-      roughness: 0.2,
-    }),
-    terrain({ seed: 7, size: [320, 128, 320], island: true }),
+    group(plume, { position: [0, 106, 0], material: { roughness: 0.25 } }),
+    torus(78, 3, { position: [0, 84, 0], rotation: [14, 0, -10], material: gold }),
+    terrain({ seed: 7, size: [320, 128, 320], island: true, endless: true, viewDistance: 4000 }),
   ],
 });
