@@ -12,7 +12,7 @@ import { hasRedis, PASSWORD, startRedis, startWorker, until } from './harness.ts
 
 const TASKS = 16;
 const OPTIONS =
-  'scene.json --size 32 --quality final --samples 1024 --noise 0 --no-denoise --device cpu --threads 1'.split(' ');
+  'scene.json --size 32 --quality final --samples 512 --noise 0 --no-denoise --device cpu --threads 1'.split(' ');
 const ROUNDING = 1e-4;
 
 describe.skipIf(!hasRedis)('the farm', () => {

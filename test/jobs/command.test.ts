@@ -79,7 +79,7 @@ test('Ctrl-C writes the picture so far', async () => {
 
 test('a render that was killed resumes, and gives the same picture', async () => {
   const at = workplace({ 'scene.json': ball() });
-  const line = 'scene.json --size 32 --quality final --samples 4096 --noise 0 --no-denoise --checkpoint 0.05';
+  const line = 'scene.json --size 32 --quality final --samples 512 --noise 0 --no-denoise --checkpoint 0.01';
   const whole = isolith(words(`${line} -o whole.pfm --no-checkpoint`), { cwd: at() });
   const { child, ended } = start(`${line} -o a.pfm`, at());
   await until(() => filesIn(at()).some((name) => /checkpoint\/[^.]*\.film$/.test(name)));

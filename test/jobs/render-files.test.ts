@@ -135,7 +135,7 @@ test('a batch skips what is up to date, and its contact sheet shows that too', a
 });
 
 describe('a render that is stopped', () => {
-  const long = { quality: 'final', samples: 4, turntable: 3, sheet: true, checkpoint: 0, onWarning() {} };
+  const long = { turntable: 3, sheet: true, checkpoint: 0, onWarning() {} };
   const stopAt = (share, key) => {
     const controller = new AbortController();
     return { [key]: controller.signal, onProgress: (done) => done > share && controller.abort() };

@@ -12,8 +12,8 @@ import { decodeTile, encodeTile } from './tile-bytes.ts';
 import { areaOf, type Tile, tilesOf } from './tiles.ts';
 import { developTile, renderTile, tracePiece } from './tracing.ts';
 
-/** Pixel samples that a device is trusted to finish in a few seconds, before its speed has been measured. */
-const FIRST_PATHS = { accelerated: 2 ** 29, other: 2 ** 21 };
+/** Pixel samples a second, as a guess until the device's speed has been measured. */
+const GUESSED_RATE = { accelerated: 2 ** 28, other: 2 ** 21 };
 /** After an interruption, a picture's remaining tiles get one sample each for this long. */
 const GRACE_SECONDS = 3;
 /** A tile that took less than this share of the time between checkpoints is not worth storing. */
@@ -41,8 +41,9 @@ async function traceTile(
   filmEntry: string,
 ): Promise<Picture> {
   const { signal, timeLimit = Infinity, onProgress } = control;
-  const paths = FIRST_PATHS[renderer.device.info.accelerated ? 'accelerated' : 'other'];
-  let range = inSteps(paths / areaOf(tile.traced), settings);
+  const rangeAt = (samplesPerSecond: number): number =>
+    inSteps(Math.min(samplesPerSecond * checkpoint.interval, settings.samples + settings.sampleStep), settings);
+  let range = rangeAt(GUESSED_RATE[renderer.device.info.accelerated ? 'accelerated' : 'other'] / areaOf(tile.traced));
   let film: Film | undefined = await checkpoint.read(filmEntry, decodeFilm);
   if (!film && range >= settings.samples) return renderTile(renderer, scene, settings, tile, control);
 
@@ -73,7 +74,7 @@ async function traceTile(
       await checkpoint.write(filmEntry, encodeFilm(film));
       saved = now();
     }
-    range = inSteps(Math.min(rate * checkpoint.interval, settings.samples), settings);
+    range = rangeAt(rate);
   } while (!signal?.aborted && now() < deadline);
   return developTile(renderer, film, settings, tile);
 }

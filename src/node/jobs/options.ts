@@ -79,7 +79,8 @@ export function jobOptionsOf(options: JobOptions): JobOptions {
   const job: JobOptions = pick(options, [...PICTURE_KEYS, ...JOB_KEYS]);
   try {
     resolveSettings(new Scene(), pictureOptionsOf(job), { accelerated: false });
-    if (JOB_KEYS.some((key) => key in job)) checkValue(z.object(jobFields()), job);
+    const { read, ...own } = pick(job, JOB_KEYS);
+    if (Object.keys(own).length > 0) checkValue(z.strictObject(jobFields()), own);
   } catch (error) {
     throw error instanceof IsolithError ? new OptionError(error.message, { cause: error }) : error;
   }
