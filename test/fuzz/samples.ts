@@ -5,6 +5,7 @@ import { encode } from '../../src/formats/load.ts';
 import { readFile } from '../../src/formats/registry.ts';
 import { Scene } from '../../src/scene/scene.ts';
 import { VoxelWorld } from '../../src/voxel/world.ts';
+import { meshSamples } from './mesh-samples.ts';
 import { voxelSamples } from './voxel-samples.ts';
 
 const SCENE = `// A comment
@@ -50,7 +51,12 @@ export async function samplesByFormat() {
   const built = voxelSamples();
   const scene = { files: { 'a.json': Buffer.from(SCENE), ...built[0].files } };
   const task = { warn() {}, progress() {}, device: async () => hostDevice() };
-  for (const { files, options = {} } of [...built, scene, ...(await writtenSamples())]) {
+  for (const { files, options = {} } of [
+    ...built,
+    ...meshSamples(WRITTEN_OPTIONS),
+    scene,
+    ...(await writtenSamples()),
+  ]) {
     const [path] = Object.keys(files);
     const { format } = await readFile(memoryFiles(files), path, options, task);
     byFormat.get(format.name).push({ path, files, options });

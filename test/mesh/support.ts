@@ -1,6 +1,7 @@
 import Module from 'manifold-3d';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
 import { encode } from '../../src/formats/load.ts';
+import { VoxelWorld } from '../../src/voxel/world.ts';
 
 const { Manifold, Mesh } = await Module().then((module) => {
   module.setup();
@@ -51,4 +52,11 @@ export function trianglesOf(corners) {
   return Array.from({ length: corners.length / 9 }, (_, triangle) =>
     [0, 3, 6].map((at) => [...corners.subarray(9 * triangle + at, 9 * triangle + at + 3)]),
   );
+}
+
+/** A world of cells [x, y, z, index = 1]. */
+export function worldOf(cells) {
+  const world = new VoxelWorld();
+  for (const [x, y, z, index = 1] of cells) world.set(x, y, z, index);
+  return world;
 }

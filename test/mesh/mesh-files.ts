@@ -1,0 +1,78 @@
+// Small mesh files, built as exporters write them.
+import { encode as encodePng } from 'fast-png';
+
+/** Corner i of a cube is at (i & 1, i >> 1 & 1, i >> 2). */
+export const CUBE_QUADS = [
+  [0, 4, 6, 2],
+  [1, 3, 7, 5],
+  [0, 1, 5, 4],
+  [2, 6, 7, 3],
+  [0, 2, 3, 1],
+  [4, 5, 7, 6],
+];
+
+export const cubeCorners = (size = [1, 1, 1], low = [0, 0, 0]) =>
+  Array.from({ length: 8 }, (_, corner) => size.map((side, axis) => low[axis] + side * ((corner >> axis) & 1)));
+
+export function cubeTriangles(size, low) {
+  const corners = cubeCorners(size, low);
+  return CUBE_QUADS.flatMap(([a, b, c, d]) => [
+    [a, b, c],
+    [a, c, d],
+  ]).map((triangle) => triangle.map((corner) => corners[corner]));
+}
+
+export function binaryStl(triangles, header = '', spare = 0) {
+  const bytes = Buffer.alloc(84 + 50 * triangles.length);
+  bytes.write(header, 'latin1');
+  bytes.writeUInt32LE(triangles.length, 80);
+  triangles.forEach((triangle, index) => {
+    for (const [at, value] of triangle.flat().entries()) bytes.writeFloatLE(value, 96 + 50 * index + 4 * at);
+    bytes.writeUInt16LE(spare, 132 + 50 * index);
+  });
+  return bytes;
+}
+
+export function textStl(triangles) {
+  const facetOf = (triangle) =>
+    ` facet normal 0 0 0\n  outer loop\n${triangle.map((corner) => `   vertex ${corner.map((value) => value.toExponential(6)).join(' ')}\n`).join('')}  endloop\n endfacet\n`;
+  return `solid vertex test\n${triangles.map(facetOf).join('')}endsolid vertex test\n`;
+}
+
+/** Red and green above, blue and clear below. */
+export const TEXTURE = encodePng({
+  width: 2,
+  height: 2,
+  data: Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 255, 255, 255, 0),
+});
+
+/** An upright square that shows the whole texture, and a yellow one beside it. */
+export const TEXTURED_OBJ = {
+  'a.obj': `# two squares\nmtllib my looks.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvn 0 0 1\nusemtl picture\nf 1/1/1 2/2/1 3/3/1 4/4/1\nv 2 0 0\nv 2 1 0\nusemtl plain one\nf 2//1 -2//1 -1//1 3//1\n`,
+  'my looks.mtl':
+    'newmtl picture\nKd 0 0 0\nmap_Kd -s 1 1 1 -clamp on maps\\a b.png\n\nnewmtl plain one\nKd 1 1 0\nd 0.25\nPm 1\n',
+  'maps/a b.png': TEXTURE,
+};
+
+/** The same textured square as glTF. `change` may edit the JSON. */
+export function texturedGltf(change = () => {}) {
+  const floats = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 0);
+  const json = {
+    asset: { version: '2.0' },
+    scenes: [{ nodes: [0] }],
+    nodes: [{ children: [1] }, { mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, TEXCOORD_0: 1 }, mode: 5, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 }, metallicFactor: 0 } }],
+    textures: [{ source: 0 }],
+    images: [{ uri: 'maps/a%20b.png' }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 4, type: 'VEC3' },
+      { bufferView: 0, byteOffset: 48, componentType: 5126, count: 4, type: 'VEC2' },
+    ],
+    bufferViews: [{ buffer: 0, byteLength: 80 }],
+    buffers: [{ uri: 'a.bin', byteLength: 80 }],
+  };
+  const files = { 'a.bin': new Uint8Array(floats.buffer), 'maps/a b.png': TEXTURE };
+  change(json, files);
+  return { 'a.gltf': JSON.stringify(json), ...files };
+}

@@ -1,0 +1,304 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { IsolithError } from '../../src/base/errors.ts';
+import { load } from '../../src/formats/load.ts';
+import { subtract } from '../../src/math/vector.ts';
+import { load as loadPath } from '../../src/node/load.ts';
+import { dataFile, hasData } from '../support/data.ts';
+import {
+  binaryStl,
+  CUBE_QUADS,
+  cubeCorners,
+  cubeTriangles,
+  TEXTURE,
+  TEXTURED_OBJ,
+  textStl,
+  texturedGltf,
+} from './mesh-files.ts';
+import { cornersOfStl, exported, solidOf, trianglesOf } from './support.ts';
+
+const sizeOf = (world) => subtract(world.bounds().max, world.bounds().min);
+
+/** Opens the first of some files, with the others beside it. */
+async function open(files, options) {
+  const [[name, contents], ...others] = Object.entries(files);
+  const warnings = [];
+  const settings = { name, files: Object.fromEntries(others), resolution: 8, onWarning: (text) => warnings.push(text) };
+  const [world] = (await load(Buffer.from(contents), { ...settings, ...options })).worlds;
+  const colorAt = (...cell) => (world.get(...cell) ? world.material(world.get(...cell)).color : null);
+  return { world, warnings, colorAt, count: world.count, size: sizeOf(world) };
+}
+
+async function expectRefusal(files, message, options) {
+  const error = await open(files, options).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(IsolithError);
+  expect(error.message).toMatch(message);
+}
+
+describe('voxelising', () => {
+  const countOf = async (triangles, options) => (await open({ 'a.stl': binaryStl(triangles) }, options)).count;
+  const cube = cubeTriangles();
+
+  test('a cube is a full solid, or a shell one cell thick', async () => {
+    expect(await countOf(cube, { resolution: 50 })).toBe(50 ** 3);
+    expect(await countOf(cube, { resolution: 50, fill: 'surface' })).toBe(50 ** 3 - 48 ** 3);
+  });
+
+  test('holes, reversed triangles and overlapping parts leave a solid whole', async () => {
+    const options = { resolution: 40 };
+    expect(await countOf(cube.slice(2), options)).toBe(64_000);
+    expect(
+      await countOf(
+        cube.filter((_, at) => at !== 1 && at !== 6),
+        options,
+      ),
+    ).toBeGreaterThan(63_900);
+    expect(
+      await countOf(
+        cube.map((triangle, at) => (at % 3 ? triangle : triangle.toReversed())),
+        options,
+      ),
+    ).toBe(64_000);
+    expect(await countOf([...cube, ...cubeTriangles([1, 1, 1], [0.25, 0, 0])], options)).toBe(40 * 32 * 32);
+  });
+
+  test('a cavity stays empty, and a wire thinner than a cell stays joined', async () => {
+    const cavity = cubeTriangles([0.5, 0.5, 0.5], [0.25, 0.25, 0.25]).map((triangle) => triangle.toReversed());
+    expect(await countOf([...cube, ...cavity])).toBe(512 - 64);
+    expect(await countOf([...cube, ...cubeTriangles([1, 0.01, 0.01], [1, 0.3, 0.3])])).toBeGreaterThanOrEqual(64 + 3);
+  });
+
+  test('a solid agrees with the shape that the mesh came from', async () => {
+    const { bytes } = await exported([{ type: 'torus', radius: 1, tube: 0.5 }], 'a.stl', { resolution: 64 });
+    const { world, count, size } = await open({ 'a.stl': bytes }, { resolution: 48 });
+    expect(size).toEqual([48, 16, 48]);
+    expect(Math.abs(count / (2 * Math.PI ** 2 * 16 * 64) - 1)).toBeLessThan(0.02);
+    for (let at = 0; at < 48 * 48 * 16; at++) {
+      const cell = [at % 48, Math.floor(at / 48) % 16, Math.floor(at / 768)];
+      const distance = Math.hypot(Math.hypot(cell[0] - 23.5, cell[2] - 23.5) - 16, cell[1] - 7.5) - 8;
+      if (Math.abs(distance) > 0.3 && distance < 0 !== world.get(...cell) > 0) expect.fail(`Cell ${cell} is wrong.`);
+    }
+  });
+});
+
+describe('STL', () => {
+  const tower = cubeTriangles([2, 4, 8]);
+  const text = textStl(tower);
+  const uncounted = binaryStl(tower).fill(0, 80, 84);
+
+  test.each(
+    Object.entries({
+      binary: binaryStl(tower),
+      'binary that starts with "solid"': binaryStl(tower, 'solid made by facet maker'),
+      'binary with padding': Buffer.concat([binaryStl(tower, 'solid'), Buffer.alloc(7)]),
+      'binary with no count': uncounted,
+      text,
+      'text from Windows': `\ufeff${text.toUpperCase().replaceAll('\n', '\r\n')}`,
+      'text in two solids': textStl(tower.slice(0, 5)) + textStl(tower.slice(5)),
+      'text on one line': text.replaceAll('\n', ' '),
+    }),
+  )('reads %s, with z up', async (_, contents) => {
+    expect(await open({ 'A.STL': contents })).toMatchObject({ size: [2, 8, 4], count: 64 });
+  });
+
+  test('is recognised without its extension, and can have y up', async () => {
+    for (const contents of [text, binaryStl(tower)])
+      expect((await open({ download: contents }, { up: 'y' })).size).toEqual([2, 4, 8]);
+  });
+
+  test('reads both kinds of colour', async () => {
+    expect((await open({ 'a.stl': binaryStl(tower, '', 0xfc00) })).colorAt(0, 0, 0)).toBe('#ff0000');
+    expect((await open({ 'a.stl': binaryStl(tower, 'COLOR=\x00\xff\x00\xff', 0x7c00) })).colorAt(0, 0, 0)).toBe(
+      '#0000ff',
+    );
+    expect((await open({ 'a.stl': binaryStl(tower, 'COLOR=\x00\xff\x00\xff', 0x8000) })).colorAt(0, 0, 0)).toBe(
+      '#00ff00',
+    );
+  });
+
+  test('refuses damage', async () => {
+    await expectRefusal({ 'a.stl': binaryStl(tower).subarray(0, 400) }, /declares 12 triangles and holds 6/);
+    await expectRefusal({ 'a.stl': binaryStl(tower).fill(255, 80, 84) }, /cut short/);
+    await expectRefusal({ 'a.stl': text.slice(0, text.lastIndexOf('facet normal')) }, /cut short/);
+    await expectRefusal({ 'a.stl': text.replace('0.000000e+0', '0,5') }, /Line 4.*comma/);
+    await expectRefusal(
+      {
+        'a.stl': binaryStl([
+          [
+            [0, 0, Number.NaN],
+            [1, 0, 0],
+            [0, 1, 0],
+          ],
+        ]),
+      },
+      /not a finite number/,
+    );
+    await expectRefusal({ 'a.stl': binaryStl([]) }, /no triangles/);
+    await expectRefusal({ 'a.stl': binaryStl(tower) }, /from 1 to 2048/, { resolution: 1e6 });
+    await expectRefusal({ 'a.stl': binaryStl(Array(300).fill(cubeTriangles()[0])) }, /Lower the resolution/, {
+      resolution: 2048,
+    });
+  });
+});
+
+describe('OBJ', () => {
+  const cubeWith = (extra) =>
+    [
+      ...cubeCorners().map((corner) => `v ${corner.join(' ')} ${extra}`),
+      ...CUBE_QUADS.map((quad) => `f ${quad.map((at) => at + 1).join(' ')}`),
+    ].join('\n');
+
+  test('reads materials and textures', async () => {
+    const { colorAt, world, warnings } = await open(TEXTURED_OBJ);
+    expect([colorAt(0, 3, 0), colorAt(3, 3, 0), colorAt(0, 0, 0), colorAt(7, 0, 0)]).toEqual([
+      '#ff0000',
+      '#00ff00',
+      '#0000ff',
+      '#ffff00',
+    ]);
+    expect(world.material(world.get(7, 0, 0))).toMatchObject({ transmission: 0.75, metalness: 1 });
+    expect(warnings).toEqual([]);
+  });
+
+  test("finds a texture that is named by its path on the author's machine", async () => {
+    const files = {
+      'a.obj': TEXTURED_OBJ['a.obj'],
+      'my looks.mtl': 'newmtl picture\r\nmap_Kd C:\\Users\\me\\Skin.PNG\r\n',
+      'skin.png': TEXTURE,
+    };
+    expect((await open(files)).colorAt(0, 3, 0)).toBe('#ff0000');
+  });
+
+  test('takes a colour map, or NAME_diffuse.png, when it has no materials', async () => {
+    const bare = TEXTURED_OBJ['a.obj'].replace(/mtllib.*/, '');
+    expect((await open({ 'a.obj': bare, 'b.png': TEXTURE }, { colorMap: 'b.png' })).colorAt(0, 3, 0)).toBe('#ff0000');
+    expect((await open({ 'a.obj': bare, 'a_diffuse.png': TEXTURE })).colorAt(0, 3, 0)).toBe('#ff0000');
+  });
+
+  test('opens without its neighbours, says so, and reads none that it was not given', async () => {
+    const { count, warnings } = await open({
+      'a.obj': TEXTURED_OBJ['a.obj'].replace('my looks.mtl', import.meta.filename),
+    });
+    expect(count).toBe(32);
+    expect(warnings.join()).toMatch(/Left out materials/);
+  });
+
+  test('reads vertex colours on either scale, and text as editors save it', async () => {
+    for (const color of ['1 0 0.2', '255 0 51'])
+      expect((await open({ 'a.obj': cubeWith(color) })).colorAt(4, 4, 4)).toBe('#ff0033');
+    const saved = [
+      `\ufeff${cubeWith('# a comment').replaceAll('\n', '\r\n')}`,
+      cubeWith('1.0').replaceAll('\n', '\r').replaceAll(' ', '\t'),
+      cubeWith('').replaceAll('f ', 'f \\\n'),
+    ];
+    for (const contents of saved) expect((await open({ mesh: contents })).count).toBe(512);
+  });
+
+  test('keeps a concave face concave', async () => {
+    const { count, colorAt } = await open({
+      'a.obj': 'v 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nv 0 0 0\nv 2 0 0\nf 1 2 3 4 5 6',
+    });
+    expect([count, colorAt(5, 5, 0)]).toEqual([48, null]);
+  });
+
+  test('refuses damage', async () => {
+    await expectRefusal({ 'a.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4000000' }, /Line 4: there is no vertex 4000000/);
+    await expectRefusal({ 'a.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2' }, /cut short/);
+    await expectRefusal({ 'a.obj': 'v 0 0 0\nv 1 0' }, /Line 2.*cut short/);
+    await expectRefusal({ 'a.obj': 'v 0 0 0\n' }, /no triangles/);
+  });
+});
+
+describe('glTF', () => {
+  const corners = ({ colorAt }) => [colorAt(0, 7, 0), colorAt(7, 7, 0), colorAt(0, 0, 0), colorAt(7, 0, 0)];
+
+  test('reads textures from beside it or inside it', async () => {
+    const expected = ['#ff0000', '#00ff00', '#0000ff', '#ffffff'];
+    const embedded = texturedGltf((json, files) => {
+      json.images[0].uri = `data:image/png;base64,${Buffer.from(TEXTURE).toString('base64')}`;
+      json.buffers[0].uri = `data:application/octet-stream;base64,${Buffer.from(files['a.bin']).toString('base64')}`;
+    });
+    expect(corners(await open(texturedGltf()))).toEqual(expected);
+    expect(corners(await open({ download: `\ufeff${embedded['a.gltf']}` }))).toEqual(expected);
+  });
+
+  test('applies texture transforms, factors and cut-outs', async () => {
+    const files = texturedGltf((json) => {
+      json.extensionsUsed = ['KHR_texture_transform'];
+      json.materials[0].alphaMode = 'MASK';
+      json.materials[0].pbrMetallicRoughness.baseColorFactor = [0.2159, 1, 1, 1];
+      json.materials[0].pbrMetallicRoughness.baseColorTexture.extensions = {
+        KHR_texture_transform: { offset: [0.5, 0] },
+      };
+    });
+    expect(corners(await open(files))).toEqual(['#00ff00', '#800000', null, '#0000ff']);
+  });
+
+  test('places nodes, and poses skins', async () => {
+    const turned = { rotation: [0, Math.SQRT1_2, 0, Math.SQRT1_2], scale: [2, 1, 1] };
+    expect((await open(texturedGltf((json) => Object.assign(json.nodes[0], turned)))).size).toEqual([1, 4, 8]);
+    const skinned = texturedGltf((json, files) => {
+      files['b.bin'] = Uint8Array.from({ length: 16 }, (_, at) => (at % 4 ? 0 : 255));
+      json.buffers.push({ uri: 'b.bin', byteLength: 16 });
+      json.bufferViews.push({ buffer: 1, byteLength: 16 });
+      json.accessors.push(
+        { componentType: 5121, count: 4, type: 'VEC4' },
+        { bufferView: 1, componentType: 5121, normalized: true, count: 4, type: 'VEC4' },
+      );
+      Object.assign(json.meshes[0].primitives[0].attributes, { JOINTS_0: 2, WEIGHTS_0: 3 });
+      Object.assign(json, {
+        skins: [{ joints: [0] }],
+        nodes: [turned, { mesh: 0, skin: 0, scale: [1, 9, 1] }],
+        scenes: [{ nodes: [0, 1] }],
+      });
+    });
+    expect((await open(skinned)).size).toEqual([1, 4, 8]);
+  });
+
+  test('opens without a texture, and says so', async () => {
+    const { count, warnings } = await open(texturedGltf((_, files) => delete files['maps/a b.png']));
+    expect(count).toBe(64);
+    expect(warnings.join()).toMatch(/Left out a texture.*a b\.png/);
+  });
+
+  test('refuses damage, and what it cannot read', async () => {
+    const refuses = (change, message) => expectRefusal(texturedGltf(change), message);
+    await refuses((json) => Object.assign(json.accessors[0], { count: 50 }), /Accessor 0 runs past/);
+    await refuses(
+      (json) => Object.assign(json.accessors[0], { count: 1e9, bufferView: undefined }),
+      /more data than it can hold/,
+    );
+    await refuses((_, files) => Object.assign(files, { 'a.bin': files['a.bin'].subarray(0, 60) }), /cut short/);
+    await refuses((json) => Object.assign(json.nodes[1], { children: [0] }), /loop/);
+    await refuses((json) => Object.assign(json.buffers[0], { uri: import.meta.filename }), /Cannot find/);
+    await refuses((json) => Object.assign(json, { extensionsRequired: ['KHR_draco_mesh_compression'] }), /draco/);
+    await refuses((json) => Object.assign(json.meshes[0].primitives[0], { indices: 7 }), /damaged|does not exist/);
+    const { bytes } = await exported([{ type: 'box' }], 'a.glb', { resolution: 4 });
+    await expectRefusal({ 'a.glb': bytes.subarray(0, bytes.length - 9) }, /cut short/);
+  });
+});
+
+describe.skipIf(!hasData)('the corpus', () => {
+  test.each([
+    ['glb/kenney_building-small-c.glb', [37, 64, 37], 5],
+    ['obj/plane.obj', undefined, 100],
+    ['stl/trimesh_featuretype.stl', [64, 18, 32], 1],
+    ['stl/trimesh_teapot.stl', undefined, 1],
+  ])('%s opens with its proportions and colours', async (path, size, colors) => {
+    const [world] = (await loadPath(dataFile(`corpus/${path}`), { resolution: 64, onWarning: expect.fail })).worlds;
+    expect(Math.max(...sizeOf(world))).toBe(64);
+    if (size) expect(sizeOf(world)).toEqual(size);
+    expect(world.materials.size).toBeGreaterThanOrEqual(colors);
+  });
+
+  test('a solid has the volume that manifold-3d measures', async () => {
+    const bytes = readFileSync(dataFile('corpus/stl/trimesh_featuretype.stl'));
+    const corners = cornersOfStl(bytes).map((value) => Math.round(value * 1e5) / 1e5);
+    const xs = trianglesOf(corners)
+      .flat()
+      .map(([x]) => x);
+    const cell = (Math.max(...xs) - Math.min(...xs)) / 160;
+    const { count } = await open({ 'a.stl': bytes }, { resolution: 160 });
+    expect(Math.abs((count * cell ** 3) / solidOf(corners).volume - 1)).toBeLessThan(0.02);
+  });
+});

@@ -1,0 +1,196 @@
+import { describe, expect, test } from 'vitest';
+import { cross, length, subtract } from '../../src/math/vector.ts';
+import { sceneToVoxels } from '../../src/mesh/scene-to-voxels.ts';
+import { createTerrain } from '../../src/voxel/terrain/terrain.ts';
+import { VoxelWorld } from '../../src/voxel/world.ts';
+import { seededRandom } from '../support/random.ts';
+import { cornersOfStl, exported, solidOf, worldOf } from './support.ts';
+
+const placed = (world, placement) => ({ type: 'voxels', world, ...placement });
+const printed = async (objects, options) => solidOf(cornersOfStl((await exported(objects, 'a.stl', options)).bytes));
+
+function block([width, height, depth], [left, bottom, back] = [0, 0, 0]) {
+  return Array.from({ length: width * height * depth }, (_, at) => [
+    left + (at % width),
+    bottom + (Math.floor(at / width) % height),
+    back + Math.floor(at / (width * height)),
+  ]);
+}
+
+function noise(seed, share) {
+  const random = seededRandom(seed);
+  return block([9, 7, 8], [-4, -3, 12])
+    .filter(() => random() < share)
+    .map((cell) => [...cell, 1 + Math.floor(random(0, 3))]);
+}
+
+/** The area of each material's faces in an OBJ file. */
+async function areasOf(world) {
+  const lines = new TextDecoder().decode((await exported([placed(world)], 'a.obj')).bytes).split('\n');
+  const [vertices, areas] = [[], []];
+  for (const [keyword, ...numbers] of lines.map((line) => line.split(' '))) {
+    if (keyword === 'v') vertices.push(numbers.map(Number));
+    if (keyword === 'usemtl') areas.push(0);
+    if (keyword !== 'f') continue;
+    const [a, b, c] = numbers.map((index) => vertices[index - 1]);
+    areas[areas.length - 1] += length(cross(subtract(b, a), subtract(c, a))) / 2;
+  }
+  return areas.sort((a, b) => a - b);
+}
+
+describe('voxels for printing', () => {
+  test('two that share only an edge are one manifold piece', async () => {
+    const solid = await printed([
+      placed(
+        worldOf([
+          [0, 0, 0],
+          [1, 1, 0],
+        ]),
+      ),
+    ]);
+    expect(solid).toMatchObject({ status: 'NoError', pieces: 1 });
+    expect(solid.volume).toBeCloseTo(2, 1);
+  });
+
+  test('two that share only a corner are two pieces', async () => {
+    expect(
+      await printed([
+        placed(
+          worldOf([
+            [15, 15, 15],
+            [16, 16, 16],
+          ]),
+        ),
+      ]),
+    ).toMatchObject({ status: 'NoError', pieces: 2 });
+  });
+
+  test.each([0.2, 0.5, 0.8, 0.95])('noise that fills %f is manifold and keeps its volume', async (share) => {
+    for (let seed = 1; seed <= 3; seed++) {
+      const cells = noise(seed, share);
+      const solid = await printed([
+        placed(worldOf(cells), seed === 2 && { scale: [-1, 1, 1], rotation: [10, 20, 30] }),
+      ]);
+      expect(solid.status).toBe('NoError');
+      expect(Math.abs(solid.volume / cells.length - 1)).toBeLessThan(0.03);
+    }
+  });
+
+  test('a block is twelve triangles, and bounds cut it', async () => {
+    const objects = [placed(worldOf(block([40, 20, 35], [-7, -3, 5])))];
+    expect((await exported(objects, 'a.stl')).report).toMatchObject({
+      triangles: 12,
+      volume: 28_000,
+      size: [40, 35, 20],
+    });
+    const { report } = await exported(objects, 'a.stl', { bounds: { min: [0, 0, 0], max: [20, 100, 10] } });
+    expect(report).toMatchObject({ triangles: 12, volume: 20 * 17 * 5 });
+  });
+
+  test('objects that touch stay manifold when welded', async () => {
+    const world = worldOf(block([2, 2, 2]));
+    const solid = await printed(
+      [placed(world), placed(world, { position: [2, 0, 0] }), { type: 'box', position: [0, 5, 0] }],
+      { resolution: 8 },
+    );
+    expect(solid).toMatchObject({ status: 'NoError', pieces: 3 });
+    expect(solid.volume).toBeCloseTo(17, 3);
+  });
+});
+
+describe('voxels as rectangles', () => {
+  test('a block across chunks is twelve triangles', async () => {
+    const { report } = await exported([placed(worldOf(block([50, 50, 50], [-9, -20, 3])))], 'a.glb');
+    expect(report).toMatchObject({ triangles: 12, volume: 125_000 });
+  });
+
+  test('each material covers what its cells show', async () => {
+    const cells = noise(5, 0.7);
+    const world = worldOf(cells);
+    const shown = [0, 0, 0];
+    for (const [x, y, z, material] of cells) {
+      const around = [-1, 1].flatMap((step) => [
+        [x + step, y, z],
+        [x, y + step, z],
+        [x, y, z + step],
+      ]);
+      shown[material - 1] += around.filter((cell) => world.get(...cell) === 0).length;
+    }
+    expect(await areasOf(world)).toEqual(shown.sort((a, b) => a - b));
+  });
+
+  test('glass and slabs hide nothing, and invisible cells are left out', async () => {
+    const world = worldOf([
+      [0, 0, 0, 1],
+      [1, 0, 0, 2],
+      [0, 1, 0, 3],
+      [0, 0, 1, 4],
+    ]);
+    world.setMaterial(2, { transmission: 1 });
+    world.setMaterial(3, { boxes: [{ min: [0, 0, 0], max: [16, 8, 16] }] });
+    world.setMaterial(4, { invisible: true });
+    expect(await areasOf(world)).toEqual([3, 5, 6]);
+    expect((await exported([placed(world)], 'a.3mf')).dropped.join()).toMatch(/shapes inside cells/);
+  });
+
+  test('a cutaway is reported, and endless terrain needs bounds', async () => {
+    const cut = [placed(worldOf(block([2, 2, 2]))), { type: 'sphere', op: 'subtract' }];
+    expect((await exported(cut, 'a.glb')).dropped.join()).toMatch(/cutaways/);
+    const terrain = [{ type: 'terrain', endless: true, world: createTerrain({ endless: true }) }];
+    await expect(exported(terrain, 'a.glb')).rejects.toThrow(/endless.*bounds/);
+    const { report } = await exported(terrain, 'a.glb', { bounds: { min: [500, -64, 0], max: [520, 512, 24] } });
+    expect([report.size[0], report.size[2]]).toEqual([20, 24]);
+  });
+});
+
+describe('any scene as voxels', () => {
+  const convert = (objects, options) => sceneToVoxels({ version: 1, objects }, options).world;
+  const sizeOf = (world) => subtract(world.bounds().max, world.bounds().min);
+
+  test('shapes keep their volume and materials', () => {
+    const world = convert(
+      [
+        { type: 'sphere', radius: 3, color: '#ff0000' },
+        { type: 'box', position: [0, 2.5, 0], color: '#0000ff' },
+      ],
+      { resolution: 40 },
+    );
+    expect(sizeOf(world)).toEqual([40, 40, 40]);
+    expect(world.count / ((Math.PI / 6) * 40 ** 3)).toBeCloseTo(1, 1);
+    expect(world.material(world.get(20, 10, 20)).color).toBe('#ff0000');
+    expect(() => convert([{ type: 'plane' }])).toThrow(/unbounded/);
+    expect(convert([{ type: 'plane' }], { resolution: 10, bounds: { min: [0, -1, 0], max: [2, 1, 2] } }).count).toBe(
+      500,
+    );
+  });
+
+  test('a lone object is not copied', () => {
+    const world = worldOf(noise(1, 0.5));
+    expect(convert([placed(world, { position: [0.3, 0, 0], scale: 0.1 })])).toBe(world);
+  });
+
+  test('turned and moved objects are merged cell for cell', () => {
+    const cells = noise(2, 0.5);
+    const world = worldOf(cells);
+    const merged = convert([placed(world), placed(world, { position: [100, 0, 0], rotation: [0, 90, 0] })]);
+    expect(merged.count).toBe(2 * cells.length);
+    for (const [x, y, z, index] of cells) {
+      expect(merged.material(merged.get(x, y, z))).toEqual(world.material(index));
+      expect(merged.material(merged.get(100 + z, y, -1 - x))).toEqual(world.material(index));
+    }
+  });
+
+  test('shapes take the size of the voxels beside them', () => {
+    const world = convert([
+      placed(worldOf(block([2, 2, 2])), { scale: 0.25 }),
+      { type: 'box', position: [2.5, 0.5, 0.5] },
+    ]);
+    expect(world.count).toBe(8 + 64);
+  });
+
+  test('a resolution scales voxels up, and keeps thin walls on the way down', () => {
+    expect(convert([placed(worldOf(block([4, 2, 1])))], { resolution: 12 }).count).toBe(8 * 27);
+    expect(convert([placed(worldOf(block([40, 40, 1])))], { resolution: 10 }).count).toBe(100);
+    expect(convert([placed(new VoxelWorld())]).count).toBe(0);
+  });
+});
