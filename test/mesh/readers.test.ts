@@ -65,7 +65,7 @@ describe('voxelising', () => {
   test('a cavity stays empty, and a wire thinner than a cell stays joined', async () => {
     const cavity = cubeTriangles([0.5, 0.5, 0.5], [0.25, 0.25, 0.25]).map((triangle) => triangle.toReversed());
     expect(await countOf([...cube, ...cavity])).toBe(512 - 64);
-    expect(await countOf([...cube, ...cubeTriangles([1, 0.01, 0.01], [1, 0.3, 0.3])])).toBeGreaterThanOrEqual(64 + 3);
+    expect(await countOf([...cube, ...cubeTriangles([1, 0.01, 0.01], [1, 0.3, 0.3])])).toBe(64 + 4);
   });
 
   test('a solid agrees with the shape that the mesh came from', async () => {
@@ -76,7 +76,8 @@ describe('voxelising', () => {
     for (let at = 0; at < 48 * 48 * 16; at++) {
       const cell = [at % 48, Math.floor(at / 48) % 16, Math.floor(at / 768)];
       const distance = Math.hypot(Math.hypot(cell[0] - 23.5, cell[2] - 23.5) - 16, cell[1] - 7.5) - 8;
-      if (Math.abs(distance) > 0.3 && distance < 0 !== world.get(...cell) > 0) expect.fail(`Cell ${cell} is wrong.`);
+      if ((distance < -0.1 || distance > 0.5) && distance < 0 !== world.get(...cell) > 0)
+        expect.fail(`Cell ${cell} is wrong.`);
     }
   });
 });

@@ -13,7 +13,15 @@ import { expect, test, vi } from 'vitest';
 import { load } from '../../src/formats/load.ts';
 import { bufferOf, exported, solidOf, worldOf } from './support.ts';
 
-vi.stubGlobal('DOMParser', DOMParser);
+// Unlike a browser's, this parser's selectors do not look past a namespace prefix.
+vi.stubGlobal(
+  'DOMParser',
+  class {
+    parseFromString(text, type) {
+      return new DOMParser().parseFromString(text.replace(/(<\/?)m:/g, '$1'), type);
+    }
+  },
+);
 
 /** 4 wide, 2 tall and 1 deep, red with a green bore, and with its base at y = 0. */
 const PART = [

@@ -64,6 +64,7 @@ export async function openDocument(request: ReadRequest): Promise<Document> {
     if (uri && !uri.startsWith('data:')) await warnOnFailure(request, 'a texture', () => read(uri));
   }
   checkSizes(json, resources, text.length);
+  checkLinks(json);
 
   const io = createIo();
   if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
@@ -122,6 +123,18 @@ function checkSizes(json: GLTF.IGLTF, resources: Resources, textBytes: number): 
       throw new IsolithError(`Accessor ${index} runs past the end of its buffer view.`);
     }
   });
+}
+
+/** The library takes an index that leads nowhere for an absent key, which would give the wrong triangles. */
+function checkLinks(json: GLTF.IGLTF): void {
+  const check = (kind: string, list: readonly object[] | undefined, index: number | undefined): void => {
+    if (index !== undefined && !list?.[index])
+      throw new IsolithError(`The file uses ${kind} ${index}, which does not exist.`);
+  };
+  for (const { mesh } of json.nodes ?? []) check('mesh', json.meshes, mesh);
+  for (const { indices, attributes } of json.meshes?.flatMap(({ primitives }) => primitives) ?? []) {
+    for (const index of [indices, ...Object.values(attributes)]) check('accessor', json.accessors, index);
+  }
   // A node that is its own ancestor would send the library round in circles.
   const parents = new Map(
     json.nodes?.flatMap((node, parent) => node.children?.map((child) => [Number(child), parent] as const) ?? []),

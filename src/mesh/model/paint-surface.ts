@@ -10,6 +10,8 @@ import { CUT_OUT, type SurfaceColor, surfaceColorOf } from './surface-color.ts';
 export const CHUNK = 16;
 /** A face that lies between two cells goes to the one behind it. */
 const INWARDS = 1e-3;
+/** Keeps the samples on an edge off a texture's seam. */
+const INSET = 1e-4;
 
 /** Cells by chunk, in the layout that a world takes. Only chunks that the surface touches are held. */
 export class SurfaceChunks {
@@ -57,6 +59,7 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
     ) ?? false;
   const besideInside = (axis: number): boolean => insideAt(axis, -1) || insideAt(axis, 1);
   const isDetached = (): boolean => !(insideAt(0, 0) || besideInside(0) || besideInside(1) || besideInside(2));
+  const isTip = (): boolean => !besideInside((longest + 1) % 3) && !besideInside((longest + 2) % 3);
 
   function paint(second: number, third: number, overwrite: boolean): void {
     const color = colorAt(triangle, second, third);
@@ -81,28 +84,33 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
     paint(crossing.second, crossing.third, shows);
   }
 
-  /** Wires and tips can pass between all the lines, but their triangles' edges still lead through cells. */
-  function paintEdges(corners: Float64Array): void {
-    for (let from = 0; from < 3; from++) {
-      const to = (from + 1) % 3;
-      let steps = 1;
-      for (let axis = 0; axis < 3; axis++) {
-        steps = Math.max(steps, Math.ceil(Math.abs(corners[3 * to + axis] - corners[3 * from + axis])));
-      }
-      for (let step = 0; step < steps; step++) {
-        const along = step / steps;
-        // A little towards the triangle's centre, for an edge that lies between cells or on a texture's seam.
-        const second = 0.9997 * (from === 1 ? 1 - along : to === 1 ? along : 0) + 0.0001;
-        const third = 0.9997 * (from === 2 ? 1 - along : to === 2 ? along : 0) + 0.0001;
-        for (let axis = 0; axis < 3; axis++) place(axis, pointOnTriangle(corners, axis, second, third) + nudge[axis]);
-        const reach = corners[3 * from + longest];
-        const isTip = step === 0 && (reach < INWARDS || reach > grid.size[longest] - INWARDS);
-        if (isDetached() || (isTip && !insideAt(0, 0) && !isSideOfSolid())) paint(second, third, false);
-      }
-    }
+  /** Moves to the cell on an edge, a little towards the triangle's centre, and paints it if `shouldPaint` agrees. */
+  function visitEdge(corners: Float64Array, from: number, along: number, shouldPaint: () => boolean): boolean {
+    const to = (from + 1) % 3;
+    const second = (1 - 3 * INSET) * (from === 1 ? 1 - along : to === 1 ? along : 0) + INSET;
+    const third = (1 - 3 * INSET) * (from === 2 ? 1 - along : to === 2 ? along : 0) + INSET;
+    for (let axis = 0; axis < 3; axis++) place(axis, pointOnTriangle(corners, axis, second, third) + nudge[axis]);
+    const paints = shouldPaint();
+    if (paints) paint(second, third, false);
+    return paints;
   }
 
-  const isSideOfSolid = (): boolean => besideInside((longest + 1) % 3) || besideInside((longest + 2) % 3);
+  /** Wires and tips can pass between all the lines, but their triangles' edges still lead through cells. */
+  function paintEdge(corners: Float64Array, from: number): void {
+    let steps = 1;
+    for (let axis = 0; axis < 3; axis++) {
+      steps = Math.max(steps, Math.ceil(Math.abs(corners[3 * ((from + 1) % 3) + axis] - corners[3 * from + axis])));
+    }
+    for (let step = 0, wasDetached = false; step <= steps; step++) {
+      const detached = visitEdge(corners, from, step / steps, isDetached);
+      // The cell between a wire and the solid joins them.
+      if (step > 0 && detached !== wasDetached)
+        visitEdge(corners, from, (detached ? step - 1 : step) / steps, () => true);
+      wasDetached = detached;
+    }
+    const reach = corners[3 * from + longest];
+    if (reach < INWARDS || reach > grid.size[longest] - INWARDS) visitEdge(corners, from, 0, isTip);
+  }
 
   forEachTriangle(model, grid, (corners, part, index) => {
     if (part !== current) [current, colorAt, material] = [part, surfaceColorOf(part), part.material];
@@ -115,7 +123,7 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
       nudge[axis] = -INWARDS * Math.sign(normal);
     }
     forEachCrossing(corners, crossing, paintCrossing);
-    paintEdges(corners);
+    for (let from = 0; from < 3; from++) paintEdge(corners, from);
   });
   return chunks;
 }

@@ -55,6 +55,10 @@ export class Fan {
     return count > 0;
   }
 
+  triangleAt(index: number): number {
+    return triangleOf(this.#corners[index]);
+  }
+
   /** Whether a vertex is within tolerance of every triangle's plane, where no tolerance is less than `least`. */
   planesHold(vertex: number, least: number): boolean {
     const { positions, facets } = this.mesh;

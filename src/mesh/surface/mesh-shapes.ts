@@ -22,11 +22,15 @@ import { Sampler } from './sampler.ts';
 import { ShapePaints } from './shape-paints.ts';
 import { Sharpener } from './sharpen.ts';
 import { withoutSpecks } from './specks.ts';
-import { untangle } from './untangle.ts';
+import { Untangler } from './untangle.ts';
 
 const DEFAULT_RESOLUTION = 256;
 /** Cells around the shapes. The fractions keep faces at round coordinates, and on diagonals, away from samples. */
 const PADDING = [2.5137, 2.4629, 2.4171] as const;
+
+/** How far, in cells, each round of untangling may stray. Simplifying comes between, and clears many folds itself. */
+const CAREFUL_REPAIRS = [0.01, 0.01, 0.01];
+const LAST_REPAIRS = [0.01, 0.03, 0.1, 0.3, 0.6];
 
 export interface MeshOptions {
   /** Cells along the longest side. */
@@ -72,10 +76,12 @@ export async function meshShapes(
     const mesh = sharpener.split(await placeFeatures(sampler, sharpener, vertices.positions));
     progress?.(0.7);
     const fan = new Fan(mesh);
-    untangle(fan, vertices.paints.length);
+    const untangler = new Untangler(fan, vertices.paints.length);
+    for (const tolerance of CAREFUL_REPAIRS) untangler.repair(tolerance);
     const removable = sharpener.removable();
     if (colors === 'vertices') keepPaintBorders(mesh, removable);
     simplify(fan, removable);
+    for (const tolerance of LAST_REPAIRS) untangler.repair(tolerance);
     const { paints: labels, ...triangles } = compact(mesh);
     return {
       mesh: { name: 'shapes', ...triangles, ...paints.looksOf(labels) },
