@@ -42,6 +42,7 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
   const longest = grid.size.indexOf(Math.max(...grid.size));
   const crossing = newCrossing();
   const cell = new Int32Array(3);
+  const point = new Float64Array(3);
   const nudge = new Float64Array(3);
   let current: ModelPart | undefined;
   let colorAt: SurfaceColor;
@@ -49,6 +50,7 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
   let triangle = 0;
 
   const place = (axis: number, coordinate: number): void => {
+    point[axis] = coordinate;
     cell[axis] = clamp(Math.floor(coordinate), 0, grid.size[axis] - 1);
   };
   const insideAt = (axis: number, step: number): boolean =>
@@ -58,8 +60,18 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
       cell[2] + (axis === 2 ? step : 0),
     ) ?? false;
   const besideInside = (axis: number): boolean => insideAt(axis, -1) || insideAt(axis, 1);
-  const isDetached = (): boolean => !(insideAt(0, 0) || besideInside(0) || besideInside(1) || besideInside(2));
   const isTip = (): boolean => !besideInside((longest + 1) % 3) && !besideInside((longest + 2) % 3);
+
+  /** Whether none of the eight centres around the point that was last placed is inside. */
+  function isDetached(): boolean {
+    if (insideAt(0, 0)) return false;
+    for (let corner = 0; corner < 8; corner++) {
+      const x = Math.floor(point[0] - 0.5) + (corner & 1);
+      const y = Math.floor(point[1] - 0.5) + ((corner >> 1) & 1);
+      if (interior?.contains(x, y, Math.floor(point[2] - 0.5) + (corner >> 2))) return false;
+    }
+    return true;
+  }
 
   function paint(second: number, third: number, overwrite: boolean): void {
     const color = colorAt(triangle, second, third);
