@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import type { Device } from '../../src/device/device.ts';
+import { createRenderer } from '../../src/render/create-renderer.ts';
+import type { RenderOptions } from '../../src/render/renderer.ts';
 import { type SceneDocument, voxelDocument } from '../../src/scene/document.ts';
+import { Scene } from '../../src/scene/scene.ts';
 import { type FrameKind, SdfFrame, type Size } from '../sdf/frame.ts';
 import type { Context } from '../suite.ts';
 import { cloud } from '../workloads/cloud.ts';
@@ -33,6 +36,23 @@ const frame =
     };
   };
 
+/** A whole picture as users ask for it: tracing, shading, denoising and tone mapping. */
+const picture =
+  (options: RenderOptions, document: () => SceneDocument): Workload =>
+  async (device, [width, height]) => {
+    const renderer = await createRenderer({ device });
+    const scene = new Scene(document());
+    let bytes: ArrayLike<number> = [];
+    return {
+      async run() {
+        bytes = (await renderer.render(scene, { ...options, width, height })).data;
+      },
+      result: async () => bytes,
+      tolerance: 0.1,
+      dispose: () => renderer.dispose(),
+    };
+  };
+
 function once<T>(make: () => T): () => T {
   let made: [T] | undefined;
   return () => {
@@ -62,5 +82,9 @@ export function workloads(dataFile: Context['dataFile']): Record<string, Workloa
     'molecule, primary': frame('primary', published('molecule')),
     'ridge 512, shadowed': frame('shadowed', ridge),
     'lattice, primary': frame('primary', lattice),
+    'cloud(100), preview': picture({ quality: 'preview' }, () => cloud(100)),
+    'ridge 512, preview': picture({ quality: 'preview' }, ridge),
+    'cloud(100), final, 4 samples': picture({ quality: 'final', samples: 4 }, () => cloud(100)),
+    'ridge 512, final, 4 samples': picture({ quality: 'final', samples: 4 }, ridge),
   };
 }
