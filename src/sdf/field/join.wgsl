@@ -35,13 +35,17 @@ fn joinDistance(word: u32, sum: f32, next: f32) -> f32 {
   }
 }
 
-// A union is concave in its operands, so it stays above the line between its values at the segment's ends. A cut is
-// convex, so it stays above its tangent. Of a subtracted shape only the Lipschitz bound is known.
+// A union is concave in its operands, so it stays above the line between its values at the segment's ends.
+fn unionBound(sum: vec2f, next: vec2f, width: f32) -> vec2f {
+  return vec2f(smoothMin(sum.x, next.x, width), smoothMin(sum.y, next.y, width));
+}
+
+// A cut is convex in its operands, so it stays above its tangent. Of a subtracted shape only the Lipschitz bound is known.
 fn joinBound(word: u32, sum: vec2f, next: vec2f, reach: f32) -> vec2f {
   let join = joinOf(word);
   let width = sdfSteps[stepOf(word)].blend;
   if (join == JOIN_UNION && !isRareJoin(join, width)) {
-    return vec2f(smoothMin(sum.x, next.x, width), smoothMin(sum.y, next.y, width));
+    return unionBound(sum, next, width);
   }
   let start = joinDistance(word, sum.x, next.x);
   if (isRareJoin(join, width) || (SDF_SPARES_TANGENTS && reach == 0.0)) {

@@ -16,6 +16,18 @@ fn wordAt(tape: u32, index: u32) -> u32 {
   return sdfTree[(tape & CELL_ADDRESS_MASK) + index];
 }
 
+// Blended balls fill the longest tapes, so they skip the tests that other steps need. The sphere's kind is 0.
+fn isBall(word: u32) -> bool {
+  let isPlain = (word & ~(WORD_STEP_MASK | WORD_LAST)) == 0u;
+  return SDF_SHAPE_0 && isPlain && !isRareJoin(JOIN_UNION, sdfSteps[stepOf(word)].blend);
+}
+
+fn ballBound(step: u32, p: vec3f, reach: vec3f) -> vec2f {
+  let offset = p - sdfSteps[step].position;
+  let size = sdfSteps[step].size;
+  return sphereDistance(offset, size) + vec2f(0.0, dot(sphereGradient(offset, size), reach));
+}
+
 struct TapeBound {
   bound: vec2f,
   // Whether the tape only unites shapes, so that wherever its value reaches 0 there is a solid behind.
@@ -29,24 +41,22 @@ fn tapeBound(tape: u32, p: vec3f, reach: vec4f) -> TapeBound {
   var word = firstWord(tape);
   for (var index = 1u; ; index++) {
     let kind = kindOf(word);
-    var next = sum;
     joins |= word;
-    if (kind <= KIND_OFFSET) {
-      next = stepBound(word, sum.x, p, reach);
+    if (isBall(word)) {
+      sum = unionBound(sum, ballBound(stepOf(word), p, reach.xyz), sdfSteps[stepOf(word)].blend);
+    } else if (kind <= KIND_OFFSET) {
+      let next = stepBound(word, sum.x, p, reach);
+      sum = select(joinBound(word, sum, next, reach.w), next, SDF_HAS_MODIFIERS && kind == KIND_OFFSET);
     } else if (kind == KIND_CLOSE) {
       depth--;
-      sum = sumsAside[depth];
+      sum = joinBound(word, sumsAside[depth], sum, reach.w);
     } else if (kind == KIND_OPEN) {
       sumsAside[depth] = sum;
       depth++;
-      next = vec2f(FAR);
+      sum = vec2f(FAR);
     } else {
-      next = vec2f(-FAR);
+      sum = vec2f(-FAR);
     }
-    if (kind <= KIND_WARPED || kind == KIND_CLOSE) {
-      next = joinBound(word, sum, next, reach.w);
-    }
-    sum = next;
     if (word >= WORD_LAST) {
       break;
     }

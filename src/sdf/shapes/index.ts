@@ -6,5 +6,5 @@ import { plane } from './plane.ts';
 import { sphere } from './sphere.ts';
 import { torus } from './torus.ts';
 
-/** Every primitive. */
+/** Every primitive. The sphere stays first: tapes know it by its index. */
 export const SHAPES = [sphere, box, cylinder, capsule, torus, plane, mesh] as const;
