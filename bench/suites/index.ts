@@ -9,4 +9,5 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   mesh: () => import('./mesh.ts'),
   commands: () => import('./commands.ts'),
   farm: () => import('./farm.ts'),
+  worlds: () => import('./worlds.ts'),
 };

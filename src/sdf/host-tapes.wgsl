@@ -5,12 +5,17 @@ var<storage, read_write> sdfTree: array<u32>;
 struct BallTape {
   // 0 if the ball is empty.
   tape: u32,
+  // How many words were written.
   wordCount: u32,
   solid: bool,
 }
 
 // The part of a tape that matters within a ball, written from the word `free` on.
 fn pruneForBall(tape: u32, centre: vec3f, radius: f32, free: u32) -> BallTape {
+  if (tape >= WORD_LAST) {
+    let value = tapeDistance(tape, centre);
+    return BallTape(select(tape, 0u, value > radius), 0u, value < -radius);
+  }
   let pruned = pruneTape(tape, centre, radius, free);
   if (pruned.wordCount == 0u || pruned.distance > radius) {
     return BallTape(0u, 0u, false);

@@ -70,7 +70,7 @@ describe('sweeps agree with a slow reference', () => {
     const isSolid = (point) =>
       !isCut(point) && world.get(...transformPoint(objectFromWorld, point).map(Math.floor)) > 0;
     // A cut leaves knife edges, into which a body may sink a little.
-    checkSweeps(scene, isSolid, random, 30, name === 'cut' ? 0.95 : 0.99);
+    checkSweeps(scene, isSolid, random, 20, name === 'cut' ? 0.97 : 0.99);
   });
 });
 

@@ -32,12 +32,12 @@ const MOST_REFINEMENTS = 5000;
 const LEAST_STEEPNESS = 0.01;
 
 /** The first contact before the fraction `limit` of the motion. */
-export function sweepField(field: Field, path: Path, limit: number): (Contact & { step: number }) | undefined {
-  const search = new Search(field, path, limit, USUAL_FINENESS);
+export function sweepField(field: Field, path: Path, limit: number, fineness = USUAL_FINENESS): (Contact & { step: number }) | undefined {
+  const search = new Search(field, path, limit, fineness);
   search.visit({ centre: ZERO, half: path.half, start: 0, end: limit });
   const { contact } = search;
   if (!contact || !search.isInDoubt) return contact;
-  const closer = new Search(field, path, contact.time, 4 * USUAL_FINENESS);
+  const closer = new Search(field, path, contact.time, 4 * fineness);
   const start = Math.max(0, contact.time - Math.min(...path.half) / path.distance);
   closer.visit({ centre: ZERO, half: path.half, start, end: contact.time });
   return closer.contact ?? contact;

@@ -23,6 +23,8 @@ export type PassThrough = (material: VoxelMaterial, index: number) => boolean;
 
 /** Looking at this many cells is quicker than halving their box again. */
 const FEW_CELLS = 256;
+/** A cut leaves slivers of cells, which smaller pieces are needed to find. */
+const CUT_FINENESS = 8;
 const ALL_CELLS = centredBounds(splat(LIMITS.voxelCoordinate));
 
 /** The first contact with a voxel object before the fraction `limit` of the motion. */
@@ -149,6 +151,6 @@ class Search {
       }
       return farthest;
     };
-    return sweepField(remainder, this.path, this.limit);
+    return sweepField(remainder, this.path, this.limit, CUT_FINENESS);
   }
 }

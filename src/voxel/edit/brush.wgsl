@@ -40,6 +40,35 @@ fn paintAt(tape: u32, p: vec3f) -> vec2u {
   return vec2u(point.step, pack4x8unorm(vec4f(sqrt(color), 0.0)));
 }
 
+// The cells of the 2³ group at a brick's corner, as bits of half a mask.
+const GROUP_BITS: u32 = 0x00330033;
+
+// The inside cells of two layers of a brick. The distance at the middle of a 2³ group often settles all eight.
+fn sampleLayers(tape: u32, corner: vec3i) -> u32 {
+  var mask = 0u;
+  for (var group = 0u; group < 4u; group++) {
+    let first = 2u * (group & 1u) + 4u * (group & 2u);
+    let middle = tapeDistance(tape, vec3f(corner + childAt(first)) + 1.0);
+    if (abs(middle) > 0.867 + BRUSH_SLOP) {
+      mask |= select(0u, GROUP_BITS << first, middle < 0.0);
+      continue;
+    }
+    for (var rest = GROUP_BITS << first; rest != 0u; rest &= rest - 1u) {
+      let bit = firstTrailingBit(rest);
+      mask |= u32(tapeDistance(tape, vec3f(corner + childAt(bit)) + 0.5) <= 0.0) << bit;
+    }
+  }
+  return mask;
+}
+
+// The cells of a brick from `low` up to `high`, which count from its corner.
+fn boxMask(low: vec3u, high: vec3u) -> vec2u {
+  let spans = (vec3u(1u) << high) - (vec3u(1u) << low);
+  let rows = 0x1111u & ((1u << (4u * high.z)) - (1u << (4u * low.z)));
+  let layers = (vec2u(spans.y) >> vec2u(0u, 2u)) & vec2u(3u);
+  return spans.x * rows * ((layers & vec2u(1u)) | ((layers & vec2u(2u)) << vec2u(15u)));
+}
+
 fn sampleBrick(brick: u32) -> vec2u {
   let corner = brushJob.corner + 4 * childAt(brick);
   let low = max(corner, brushJob.low);
@@ -47,20 +76,17 @@ fn sampleBrick(brick: u32) -> vec2u {
   if (any(low >= high)) {
     return vec2u(0u);
   }
-  let verdict = judgeBox(brushJob.tape, low, high, brushJob.free);
-  let whole = all(high - low == vec3i(4));
-  if (verdict.tape == 0u || (verdict.solid && whole && brushJob.paint == PAINT_NONE)) {
-    return vec2u(select(0u, 0xffffffffu, verdict.solid));
+  let verdict = judgeBox(brushJob.tape, corner, corner + 4, brushJob.free);
+  if (verdict.tape == 0u) {
+    return vec2u(0u);
   }
-  var mask = vec2u(0u);
-  for (var bit = 0u; bit < 64u; bit++) {
-    let cell = corner + childAt(bit);
-    let p = vec3f(cell) + 0.5;
-    if ((whole || (all(cell >= low) && all(cell < high))) && (verdict.solid || tapeDistance(verdict.tape, p) <= 0.0)) {
-      mask |= select(vec2u(1u, 0u), vec2u(0u, 1u), bit >= 32u) << vec2u(bit & 31u);
-      if (brushJob.paint != PAINT_NONE) {
-        brushPaint[64u * brick + bit] = paintAt(verdict.tape, p);
-      }
+  var mask = boxMask(vec3u(low - corner), vec3u(high - corner));
+  if (!verdict.solid) {
+    mask &= vec2u(sampleLayers(verdict.tape, corner), sampleLayers(verdict.tape, corner + vec3i(0, 2, 0)));
+  }
+  for (var bit = 0u; bit < 64u && brushJob.paint != PAINT_NONE; bit++) {
+    if (((select(mask.x, mask.y, bit >= 32u) >> (bit & 31u)) & 1u) != 0u) {
+      brushPaint[64u * brick + bit] = paintAt(verdict.tape, vec3f(corner + childAt(bit)) + 0.5);
     }
   }
   return mask;

@@ -1,0 +1,158 @@
+// Bulk edits until they are ready to draw, terrain, streaming and sweeps.
+import {
+  box,
+  carve,
+  copy,
+  createTerrain,
+  fill,
+  floodFill,
+  group,
+  loadTerrain,
+  moveAndSlide,
+  paste,
+  plane,
+  readCells,
+  Scene,
+  sphere,
+  VoxelWorld,
+} from '../../src/index.ts';
+import { centredBounds } from '../../src/math/bounds.ts';
+import { splat, type Vec3 } from '../../src/math/vector.ts';
+import { DeviceScene } from '../../src/scene/trace/device-scene.ts';
+import { remeshMilliseconds } from '../baselines/remesh.ts';
+import type { Context, Suite } from '../suite.ts';
+import { median, wallMilliseconds } from '../timing.ts';
+import { cloud } from '../workloads/cloud.ts';
+
+const STROKES = 60;
+const WARM_UP_STROKES = 20;
+
+const elapsed = async (work: () => unknown): Promise<number> => {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+};
+
+/** Places on the ground that are far enough apart for each brush to meet untouched land. */
+function* groundPoints(world: VoxelWorld, shift: number): Generator<Vec3> {
+  for (let stroke = 0; stroke < STROKES; stroke++) {
+    const [x, z] = [110 * (stroke % 8) - 420.3 + shift, 110 * (stroke >> 3) - 420.6 + shift];
+    yield world.raycast([x, 300, z], [0, -1, 0])?.position ?? [x, 0, z];
+  }
+}
+
+async function timeCarves({ device, report }: Context, world: VoxelWorld, radius: number): Promise<void> {
+  const onDevice = new DeviceScene(device);
+  const { document } = new Scene(world);
+  const makeReady = async (): Promise<void> => {
+    await onDevice.update(document, { focus: [0, 200, 0], rays: 1920 * 1080 });
+    await device.finish();
+  };
+  await makeReady();
+  const [ours, theirs]: number[][] = [[], []];
+  for (const centre of groundPoints(world, radius < 32 ? 55 : 0)) {
+    const touched: Vec3[] = [];
+    const stop = world.onChange((chunk) => chunk && touched.push(chunk));
+    ours.push(await elapsed(() => [carve(world, sphere(radius).translate(centre)), makeReady()][1]));
+    stop();
+    theirs.push(remeshMilliseconds(world, touched));
+  }
+  onDevice.dispose();
+  const settled = ours.slice(WARM_UP_STROKES);
+  report({
+    work: `carve radius ${radius}, until ready to draw`,
+    unit: 'ms',
+    ours: median(settled),
+    others: { 'three.js VOXLoader mesher': median(theirs.slice(WARM_UP_STROKES)) },
+    note: `slowest ${Math.max(...settled).toFixed(2)} ms`,
+  });
+}
+
+async function timeBulkEdits({ report }: Context, land: VoxelWorld): Promise<void> {
+  const time = async (work: string, edit: (world: VoxelWorld) => unknown): Promise<void> => {
+    const run = (): void => {
+      const world = new VoxelWorld();
+      edit(world);
+      world.dispose();
+    };
+    report({ work, unit: 'ms', ours: await wallMilliseconds(run) });
+  };
+  const region = { min: splat(0), max: splat(128) };
+  const shapes = group(cloud(1000).objects, { scale: 128 });
+  await time('fill a ball of radius 256', (world) => fill(world, sphere(256), 1));
+  await time('fill cloud(1000), 200 cells wide', (world) => fill(world, shapes));
+  await time('copy, turn and paste 128³ of terrain', (world) =>
+    paste(world, copy(land, region), [3, 0, 5], { rotation: [0, 90, 0] }),
+  );
+  await time('read 128³ of terrain into an array', () => readCells(land, region));
+  await time('flood 128³', (world) => floodFill(world, [0, 0, 0], 1, { within: centredBounds(splat(64)) }));
+}
+
+async function timeTerrain({ full, report }: Context): Promise<void> {
+  report({
+    work: 'terrain 512 × 160 × 512',
+    unit: 'ms',
+    ours: await wallMilliseconds(() => createTerrain().dispose()),
+  });
+  const side = full ? 4096 : 1024;
+  const start = performance.now();
+  const world = await loadTerrain({ size: [side, 256, side] });
+  report({
+    work: `terrain ${side} × 256 × ${side}, on workers`,
+    unit: 'ms',
+    ours: performance.now() - start,
+    note: `${world.count.toLocaleString('en')} cells in ${Math.round(world.bytes / 2 ** 20)} MiB`,
+  });
+  world.dispose();
+}
+
+async function timeStreaming({ device, report }: Context): Promise<void> {
+  const world = createTerrain({ endless: true, size: [512, 256, 512] });
+  const [onDevice, { document }] = [new DeviceScene(device), new Scene(world)];
+  const update = (focus: Vec3, realTime: boolean): Promise<void> =>
+    onDevice.update(document, { focus, rays: 1920 * 1080, realTime });
+  const ours = await elapsed(() => update([0, 150, 0], false));
+  const mebibytes = (): string => `${Math.round(world.bytes / 2 ** 20)} MiB`;
+  report({ work: 'endless terrain, a view of 16,000 cells', unit: 'ms', ours, note: mebibytes() });
+  const frames: number[] = [];
+  for (let frame = 0; frame < 400; frame++) {
+    frames.push(await elapsed(() => update([2 * frame, 150, frame], true)));
+    await new Promise((resolve) => setTimeout(resolve, 8));
+  }
+  frames.sort((a, b) => a - b);
+  report({
+    work: 'endless terrain, streaming for a frame of a flight',
+    unit: 'ms',
+    ours: median(frames),
+    note: `99th percentile ${frames[395].toFixed(1)} ms, slowest ${frames[399].toFixed(1)} ms; ${mebibytes()}`,
+  });
+  onDevice.dispose();
+  world.dispose();
+}
+
+async function timeWalks({ report }: Context, land: VoxelWorld): Promise<void> {
+  const blocks = group([plane(), ...[1, 2, 3].map((step) => box([2, step, 40]).translate([2 * step, 0, 0]))]);
+  for (const [name, scene] of Object.entries({ terrain: new Scene(land), shapes: new Scene(blocks) })) {
+    const size: Vec3 = [0.6, 1.8, 0.6];
+    const start = moveAndSlide(scene, { position: [0.5, 300, 0.5], size }, [0, -300, 0]).position;
+    const walk = (): void => {
+      let position = start;
+      for (let frame = 0; frame < 100; frame++) {
+        position = moveAndSlide(scene, { position, size }, [0.08, -0.1, 0.05], { stepHeight: 1 }).position;
+      }
+    };
+    report({ work: `moveAndSlide on ${name}`, unit: 'ms', ours: (await wallMilliseconds(walk)) / 100 });
+  }
+}
+
+const suite: Suite = async (context) => {
+  const land = await loadTerrain({ size: [1024, 256, 1024], water: 0.1 });
+  if (context.wants('bulk edits')) await timeBulkEdits(context, land);
+  if (context.wants('moveAndSlide')) await timeWalks(context, land);
+  if (context.wants('carve')) for (const radius of [32, 16]) await timeCarves(context, land, radius);
+  land.dispose();
+  if (context.wants('whole terrain')) await timeTerrain(context);
+  if (context.wants('endless terrain')) await timeStreaming(context);
+};
+
+export default suite;
