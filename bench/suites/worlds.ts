@@ -3,6 +3,7 @@ import {
   box,
   carve,
   copy,
+  createRenderer,
   createTerrain,
   fill,
   floodFill,
@@ -17,13 +18,13 @@ import {
   VoxelWorld,
 } from '../../src/index.ts';
 import { centredBounds } from '../../src/math/bounds.ts';
-import { splat, type Vec3 } from '../../src/math/vector.ts';
+import { add, splat, type Vec3 } from '../../src/math/vector.ts';
 import { DeviceScene } from '../../src/scene/trace/device-scene.ts';
-import { remeshMilliseconds } from '../baselines/remesh.ts';
 import type { Context, Suite } from '../suite.ts';
 import { median, wallMilliseconds } from '../timing.ts';
 import { cloud } from '../workloads/cloud.ts';
 
+const LAND = { size: [1024, 256, 1024], water: 0.1 } as const;
 const STROKES = 60;
 const WARM_UP_STROKES = 20;
 
@@ -42,6 +43,7 @@ function* groundPoints(world: VoxelWorld, shift: number): Generator<Vec3> {
 }
 
 async function timeCarves({ device, report }: Context, world: VoxelWorld, radius: number): Promise<void> {
+  const { remeshMilliseconds } = await import('../baselines/remesh.ts');
   const onDevice = new DeviceScene(device);
   const { document } = new Scene(world);
   const makeReady = async (): Promise<void> => {
@@ -53,7 +55,10 @@ async function timeCarves({ device, report }: Context, world: VoxelWorld, radius
   for (const centre of groundPoints(world, radius < 32 ? 55 : 0)) {
     const touched: Vec3[] = [];
     const stop = world.onChange((chunk) => chunk && touched.push(chunk));
-    ours.push(await elapsed(() => [carve(world, sphere(radius).translate(centre)), makeReady()][1]));
+    const start = performance.now();
+    carve(world, sphere(radius).translate(centre));
+    await makeReady();
+    ours.push(performance.now() - start);
     stop();
     theirs.push(remeshMilliseconds(world, touched));
   }
@@ -65,6 +70,35 @@ async function timeCarves({ device, report }: Context, world: VoxelWorld, radius
     ours: median(settled),
     others: { 'three.js VOXLoader mesher': median(theirs.slice(WARM_UP_STROKES)) },
     note: `slowest ${Math.max(...settled).toFixed(2)} ms`,
+  });
+}
+
+/** From the brush to the finished frame, which looks at the hole. */
+async function timeCarvedFrames({ device, full, report }: Context, world: VoxelWorld): Promise<void> {
+  const renderer = await createRenderer({ device });
+  const scene = new Scene(world);
+  const [width, height] = full ? [1920, 1080] : [320, 180];
+  const draw = async (target: Vec3): Promise<void> => {
+    const camera = { position: add(target, [-90, 110, -90]), target };
+    await renderer.draw(scene, { width, height, camera, samples: 0, frameTime: 1000 });
+    await device.finish();
+  };
+  const [frames, both]: number[][] = [[], []];
+  for (const centre of groundPoints(world, 27)) {
+    for (let turn = 0; turn < (full ? 10 : 1); turn++) frames.push(await elapsed(() => draw(add(centre, splat(turn)))));
+    both.push(
+      await elapsed(() => {
+        carve(world, sphere(32).translate(centre));
+        return draw(centre);
+      }),
+    );
+  }
+  renderer.dispose();
+  report({
+    work: `carve radius 32 and draw ${width} × ${height}`,
+    unit: 'ms',
+    ours: median(both.slice(WARM_UP_STROKES)),
+    note: `a frame alone takes ${median(frames).toFixed(2)} ms`,
   });
 }
 
@@ -146,11 +180,12 @@ async function timeWalks({ report }: Context, land: VoxelWorld): Promise<void> {
 }
 
 const suite: Suite = async (context) => {
-  const land = await loadTerrain({ size: [1024, 256, 1024], water: 0.1 });
+  const land = await loadTerrain(LAND);
   if (context.wants('bulk edits')) await timeBulkEdits(context, land);
   if (context.wants('moveAndSlide')) await timeWalks(context, land);
   if (context.wants('carve')) for (const radius of [32, 16]) await timeCarves(context, land, radius);
   land.dispose();
+  if (context.wants('frames')) await timeCarvedFrames(context, await loadTerrain(LAND));
   if (context.wants('whole terrain')) await timeTerrain(context);
   if (context.wants('endless terrain')) await timeStreaming(context);
 };

@@ -32,7 +32,12 @@ const MOST_REFINEMENTS = 5000;
 const LEAST_STEEPNESS = 0.01;
 
 /** The first contact before the fraction `limit` of the motion. */
-export function sweepField(field: Field, path: Path, limit: number, fineness = USUAL_FINENESS): (Contact & { step: number }) | undefined {
+export function sweepField(
+  field: Field,
+  path: Path,
+  limit: number,
+  fineness = USUAL_FINENESS,
+): (Contact & { step: number }) | undefined {
   const search = new Search(field, path, limit, fineness);
   search.visit({ centre: ZERO, half: path.half, start: 0, end: limit });
   const { contact } = search;
