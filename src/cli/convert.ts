@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ConvertFilesOptions } from '../node/batch/convert-files.ts';
 import { OptionError } from '../node/batch/option-error.ts';
-import { asUsage } from './as-usage.ts';
 import { BatchReport } from './batch-report.ts';
 import { parseNumber } from './flag-values.ts';
 import { figureText, printTable } from './messages.ts';
@@ -43,5 +42,5 @@ export function register(program: Command): void {
     )
     .option('--force', 'Also converts inputs of a batch whose outputs are up to date.')
     .option('--json', 'Print a line of JSON for each input.')
-    .action((paths, flags) => run(paths, flags).catch(asUsage));
+    .action(run);
 }

@@ -2,9 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { IsolithError } from '../base/errors.ts';
+import { OptionError } from '../node/batch/option-error.ts';
 import { COMMANDS } from './commands.ts';
 import { tell } from './messages.ts';
-import { UsageError } from './usage.ts';
 
 const [FAILED, BAD_USAGE] = [1, 2];
 
@@ -15,7 +15,7 @@ function report(error: unknown): number {
   if (process.env.ISOLITH_DEBUG) tell(stack);
   else if (error instanceof IsolithError) tell(`error: ${message}`);
   else tell(`error: ${message} (This was not expected. Set ISOLITH_DEBUG=1 to see where it happened.)`);
-  return error instanceof UsageError ? BAD_USAGE : FAILED;
+  return error instanceof OptionError ? BAD_USAGE : FAILED;
 }
 
 for (const stream of [process.stdout, process.stderr]) {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { asUsage } from './as-usage.ts';
 import { parseSeconds } from './flag-values.ts';
 import { addRenderFlags } from './render-flags.ts';
 
@@ -8,5 +7,5 @@ export function register(program: Command): void {
     .option('--watch', 'Renders again whenever an input, or a file that it uses, changes.')
     .option('--checkpoint <time>', 'The shortest time between checkpoints. 5s by default.', parseSeconds)
     .option('--no-checkpoint', 'Neither keeps checkpoints nor resumes from one.')
-    .action(async (inputs, flags) => (await import('./run-render.ts')).runRender(inputs, flags).catch(asUsage));
+    .action(async (inputs, flags) => (await import('./run-render.ts')).runRender(inputs, flags));
 }
