@@ -7,9 +7,8 @@ export type { Files, Written } from './formats/format.ts';
 export { encode, fileExtensions, type LoadOptions, load, loadAssets } from './formats/load.ts';
 export type { LoadSource } from './formats/sources.ts';
 export type { SaveOptions } from './formats/write-scene.ts';
-export type { Picture, Region } from './image/picture.ts';
 export { encodeGif, encodePng } from './image/encode.ts';
-export type { BytePicture, FloatPicture, Picture, Region } from './image/picture.ts';
+export type { BytePicture, FloatPicture, Picture, Picture, Region, Region } from './image/picture.ts';
 export { type Atlas, spriteSheet } from './image/sprite-sheet.ts';
 export type { Material } from './material/material.ts';
 export type { Bounds } from './math/bounds.ts';
@@ -54,4 +53,4 @@ export {
   type TerrainSettings,
   type TerrainWorld,
 } from './voxel/terrain/terrain.ts';
-export { type VoxelMaterial, VoxelWorld } from './voxel/world.ts';
+export { type VoxelBox, type VoxelEdit, type VoxelMaterial, type VoxelRayHit, VoxelWorld } from './voxel/world.ts';

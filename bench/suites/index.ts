@@ -4,6 +4,7 @@ import type { Suite } from '../suite.ts';
 export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   scene: () => import('./scene.ts'),
   sdf: () => import('./sdf.ts'),
+  voxels: () => import('./voxels.ts'),
   cpu: () => import('./cpu.ts'),
   formats: () => import('./formats.ts'),
   mesh: () => import('./mesh.ts'),

@@ -32,16 +32,12 @@ function traitsOf(world: VoxelWorld): Uint8Array | undefined {
   return anyGlows ? traits : undefined;
 }
 
-/** Reads only palettes, so a chunk with no light in it costs a few words. */
 function hasGlow(chunks: Chunks, chunk: number, traits: Uint8Array): boolean {
-  for (let bit = 0; bit < 64; bit++) {
-    const part = chunks.partAt(chunk, bit);
-    if (part < 0 && traits[-part] & GLOWS) return true;
-    for (let entry = 0; part > 0 && entry < chunks.bricks.paletteLength(part); entry++) {
-      if (traits[chunks.bricks.paletteEntry(part, entry)] & GLOWS) return true;
-    }
-  }
-  return false;
+  let all = 0;
+  chunks.visitMaterials(chunk, (material) => {
+    all |= traits[material];
+  });
+  return (all & GLOWS) !== 0;
 }
 
 /**

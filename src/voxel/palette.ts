@@ -4,6 +4,7 @@ import { optional } from '../base/fields.ts';
 import { LIMITS } from '../base/limits.ts';
 import { type Material, materialSchema } from '../material/material.ts';
 import { perAxis } from '../math/vector.ts';
+import type { CellStore } from './storage/cell-store.ts';
 import { MAX_MATERIAL } from './storage/layout.ts';
 
 const sixteenths = z.number().check(z.gte(0), z.lte(16), z.multipleOf(1));
@@ -79,15 +80,26 @@ export class Palette {
     this.#store(index, material && checked(material));
   }
 
-  /** Returns the index of an equal material, or else gives the material an index above `highestInUse`. */
-  add(material: VoxelMaterial, highestInUse: number): number {
+  /** Returns the index of an equal material, or else gives the material an index that no cell or box has. */
+  add(material: VoxelMaterial, cells: CellStore): number {
     const clean = checked(material);
     const known = this.#indexByText.get(JSON.stringify(clean));
     if (known !== undefined) return known;
-    const index = Math.max(this.highestIndex, highestInUse) + 1;
-    if (index > MAX_MATERIAL) throw new IsolithError(`A voxel world holds at most ${MAX_MATERIAL} materials.`);
+    const above = Math.max(this.highestIndex, cells.chunks.bricks.highestMaterial) + 1;
+    const index = above <= MAX_MATERIAL ? above : this.#lowestFree(cells);
     this.#store(index, clean);
     return index;
+  }
+
+  #lowestFree({ map, chunks }: CellStore): number {
+    const taken = new Uint8Array(MAX_MATERIAL + 1);
+    for (const [index, { boxes = [] }] of this.materials) {
+      for (const used of [index, ...boxes.map((box) => box.material ?? index)]) taken[used] = 1;
+    }
+    map.visit((_cx, _cy, _cz, chunk) => chunks.visitMaterials(chunk, (index) => taken.fill(1, index, index + 1)));
+    const free = taken.indexOf(0, 1);
+    if (free < 0) throw new IsolithError(`A voxel world holds at most ${MAX_MATERIAL} materials.`);
+    return free;
   }
 
   #store(index: number, material: VoxelMaterial | undefined): void {

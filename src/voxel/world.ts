@@ -113,7 +113,7 @@ export class VoxelWorld {
 
   /** Returns the index of an equal material, or else of a new one that no cell has used. */
   addMaterial(material: VoxelMaterial): number {
-    return this.palette.add(material, this.cells.chunks.bricks.highestMaterial);
+    return this.palette.add(material, this.cells);
   }
 
   /** The 16³ cells from (16·cx, 16·cy, 16·cz) on. Cell (x, y, z) of the chunk is at index x + 16 · (z + 16 · y). */

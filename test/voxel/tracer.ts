@@ -25,11 +25,16 @@ fn keptSpan(cut: u32, ray: Ray) -> vec2f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= arrayLength(&rays)) { return; }
   let ray = rays[id.x];
-  let hit = traceVoxels(ray);
+  var hit: VoxelHit;
   var answer: Answer;
+  // Any hit, then the nearest. A software adapter takes seconds to compile each further call.
+  for (var turn = 0u; turn < 2u; turn++) {
+    answer.anyHit = i32(hit.t < FAR);
+    traceSteps = 0u;
+    hit = traceInstances(ray, turn == 0u);
+  }
   answer.t = hit.t;
   answer.steps = i32(traceSteps);
-  answer.anyHit = i32(traceAnyVoxel(ray));
   if (hit.t < FAR) {
     let s = voxelSurfaceAt(ray, hit);
     answer = Answer(
@@ -73,7 +78,8 @@ export class Tracer {
       answers: device.createBuffer(80 * rays.length, 'answers'),
     };
     device.write(buffers.rays, 0, Float32Array.from(numbers));
-    const kernel = await device.kernel(program, 'main', { ...pool.constants, ...voxels.constants });
+    const isPlain = !Object.values(voxels.constants).some(Boolean);
+    const kernel = await device.kernel(program, 'main', { ...pool.constants, ...(isPlain && voxels.constants) });
     device.dispatch(kernel, { ...pool.bindings, ...voxels.bindings, ...buffers }, rays.length);
     const bytes = await device.read(buffers.answers);
     for (const buffer of Object.values(buffers)) buffer.dispose();

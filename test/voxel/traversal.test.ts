@@ -113,7 +113,7 @@ function traversalCases(cast) {
   test('an origin a million cells outside is clipped to the world', async () => {
     const rays = [{ origin: [3.25, 1e6, -6.75], direction: [0, -1, 0] }];
     const [hit] = await cast(worldOf([3, 0, -7], [4, 9, -7]), rays, [0, 1e6, 0]);
-    expect(hit).toMatchObject({ cell: [3, 0, -7], normal: [0, 1, 0], t: 999_999 });
+    expect(hit).toMatchObject({ cell: [3, 0, -7], normal: [0, 1, 0], t: expect.closeTo(999_999, 0) });
   });
 
   test('voxels scattered far apart are all found', async () => {

@@ -6,8 +6,12 @@ const PLACES_PER_CHUNK = 32;
 /** The places that a world may waste besides, because one grid is quicker to trace than several. */
 const SPARE_PLACES = 2 ** 17;
 
+/** In chunks. Within a grid, rays are traced in f32. */
+const LONGEST_SIDE = 2 ** 14;
+
 const isDense = (box: CellBox, chunkCount: number, spare: number): boolean =>
-  box.volume(1) <= PLACES_PER_CHUNK * chunkCount + spare;
+  box.volume(1) <= PLACES_PER_CHUNK * chunkCount + spare &&
+  Math.max(box.side(0), box.side(1), box.side(2)) <= LONGEST_SIDE;
 
 /** Boxes of chunks that together hold all of a world, and whose volume follows its contents, however far apart. */
 export function findClusters(map: ChunkMap): CellBox[] {

@@ -15,7 +15,7 @@ export const SMALLEST_BOXES = LOWEST_BOX * 0x01010101;
 /** How much a typical ray climbs or falls while it moves one unit along x and z together. */
 const TYPICAL_SLOPE = 0.3;
 
-export const emptyBoxSource = Object.entries({ BOX_WIDTH_BITS: WIDTH_BITS, LOWEST_BOX, FIRST_EMPTY_WORD })
+export const emptyBoxSource = Object.entries({ LOWEST_BOX, FIRST_EMPTY_WORD })
   .map(([name, value]) => `const ${name}: u32 = ${value};`)
   .join('\n');
 

@@ -1,12 +1,13 @@
 import { type Arena, MAX_BLOCK_WORDS } from './arena.ts';
 import { BRICK_PALETTE, cellOffset, countBits, hasBit, MAX_MATERIAL, rankOf } from './layout.ts';
-import { RecordSet } from './record-set.ts';
+import { Nodes } from './nodes.ts';
+import type { Patterns } from './patterns.ts';
 
 const bitsForPalette = (length: number): number => (length > 16 ? 8 : length > 4 ? 4 : length > 2 ? 2 : length - 1);
 const indicesOffset = (paletteLength: number): number => BRICK_PALETTE + 1 + (paletteLength >> 1);
 
 /** The 4³ bricks of one world, palette-packed and stored once each. */
-export class Bricks extends RecordSet {
+export class Bricks extends Nodes {
   /** No brick has ever held a higher material. */
   highestMaterial = 0;
   readonly #arena: Arena;
@@ -16,8 +17,8 @@ export class Bricks extends RecordSet {
   /** Where each material was last put in a palette, by its low bits. A stale or shared entry only costs a search. */
   readonly #hints = new Uint8Array(1024);
 
-  constructor(arena: Arena) {
-    super(arena);
+  constructor(arena: Arena, patterns: Patterns) {
+    super(arena, patterns, 0);
     this.#arena = arena;
   }
 

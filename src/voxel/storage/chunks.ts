@@ -11,7 +11,8 @@ import {
   MAX_MATERIAL,
   rankOf,
 } from './layout.ts';
-import { RecordSet } from './record-set.ts';
+import { Nodes } from './nodes.ts';
+import { Patterns } from './patterns.ts';
 
 /** The chunk with no solid cell. It takes no memory and needs no reference. */
 export const EMPTY_CHUNK = 0;
@@ -44,15 +45,18 @@ function fillBrick(cells: Uint16Array, corner: number, material: number): void {
  */
 export class Chunks {
   readonly arena = new Arena();
-  readonly bricks = new Bricks(this.arena);
-  readonly #records = new RecordSet(this.arena);
+  readonly #patterns = new Patterns(this.arena);
+  readonly bricks = new Bricks(this.arena, this.#patterns);
+  readonly #records = new Nodes(this.arena, this.#patterns, CHUNK_LISTED);
   readonly #record = new Uint32Array(MAX_BLOCK_WORDS);
   /** The chunk being built: for each brick its address, or minus the material that fills it, or 0. */
   readonly #parts = new Int32Array(64);
   readonly #oneBrick = new Uint16Array(cellOffset(63) + 1);
 
   get bytes(): number {
-    return this.arena.buffer.words.byteLength + this.#records.indexBytes + this.bricks.indexBytes;
+    return (
+      this.arena.buffer.words.byteLength + this.#records.indexBytes + this.bricks.indexBytes + this.#patterns.indexBytes
+    );
   }
 
   encode(cells: Uint16Array): number {
@@ -116,6 +120,19 @@ export class Chunks {
     if (chunk === EMPTY_CHUNK) return 0;
     if (this.solidCount(chunk) < CHUNK_CELLS || this.#records.lengthOf(chunk) > CHUNK_BRICKS) return undefined;
     return this.arena.buffer.words[chunk + CHUNK_FILL] & MAX_MATERIAL;
+  }
+
+  /** Visits each material in a chunk at least once. It reads only palettes. */
+  visitMaterials(chunk: number, visit: (material: number) => void): void {
+    if (chunk === EMPTY_CHUNK) return;
+    const { words } = this.arena.buffer;
+    const fill = words[chunk + CHUNK_FILL] & MAX_MATERIAL;
+    if (fill !== 0) visit(fill);
+    for (let index = CHUNK_BRICKS; index < this.#records.lengthOf(chunk); index++) {
+      const brick = words[chunk + index];
+      for (let entry = 0; entry < this.bricks.paletteLength(brick); entry++)
+        visit(this.bricks.paletteEntry(brick, entry));
+    }
   }
 
   /** About how much memory a chunk holds on to: its own record, and the bricks that nothing else uses. */

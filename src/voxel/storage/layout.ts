@@ -20,7 +20,26 @@ export const CHUNK_BRICKS = 5;
  */
 export const BRICK_PALETTE = 2;
 
-export const layoutSource = Object.entries({ CHUNK_LISTED, CHUNK_FILL, CHUNK_BRICKS, BRICK_PALETTE })
+/** This far before a chunk or brick is the address of its pattern: 32 words, for children n and n + 32. */
+export const PATTERN_BEFORE_RECORD = 2;
+/**
+ * A child's halfword in a pattern has this bit unless it is empty. An empty one describes an empty box around it, by
+ * how many children lie between the box and each side of the parent: two bits each for -x, +x, -y, +y, -z and +z.
+ */
+export const CHILD_SOLID = 0x4000;
+/** The child is a listed brick, or a cell. The low six bits say how many such children come before it. */
+export const CHILD_LISTED = 0x8000;
+
+export const layoutSource = Object.entries({
+  CHUNK_CELLS,
+  CHUNK_LISTED,
+  CHUNK_FILL,
+  CHUNK_BRICKS,
+  BRICK_PALETTE,
+  PATTERN_BEFORE_RECORD,
+  CHILD_SOLID,
+  CHILD_LISTED,
+})
   .map(([name, value]) => `const ${name}: u32 = ${value};`)
   .join('\n');
 

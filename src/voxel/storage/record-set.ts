@@ -20,7 +20,11 @@ export class RecordSet {
   #table = new Int32Array(2 * 16);
   #size = 0;
 
-  constructor(private readonly arena: Arena) {}
+  /** Before each record and its header are `derivedWords` more, for the caller to fill in when the record is new. */
+  constructor(
+    private readonly arena: Arena,
+    private readonly derivedWords: number,
+  ) {}
 
   get indexBytes(): number {
     return this.#table.byteLength;
@@ -35,12 +39,13 @@ export class RecordSet {
     for (; table[slot + 1] !== 0; slot = (slot + 2) & wrap) {
       if (table[slot] === hash && this.#holds(table[slot + 1], record, length)) return this.retain(table[slot + 1]);
     }
-    const address = this.arena.allocate(length + 1) + 1;
+    const block = this.arena.allocate(this.derivedWords + 1 + length);
+    const address = block + this.derivedWords + 1;
     const { buffer } = this.arena;
     const { words } = buffer;
     words[address - 1] = ONE_REFERENCE + length;
     for (let index = 0; index < length; index++) words[address + index] = record[index];
-    buffer.touch(address, address + length);
+    buffer.touch(block, address + length);
     table[slot] = hash;
     table[slot + 1] = address;
     if (++this.#size * 3 > table.length) this.#grow();
@@ -89,7 +94,7 @@ export class RecordSet {
     }
     table[gap + 1] = 0;
     this.#size--;
-    this.arena.free(address - 1, length + 1);
+    this.arena.free(address - 1 - this.derivedWords, this.derivedWords + 1 + length);
   }
 
   #grow(): void {

@@ -14,32 +14,32 @@ fn chunkOffset(grid: VoxelGrid, cell: vec3i) -> u32 {
   return u32((cell.x >> 4u) + (cell.z >> 4u) * grid.strideZ + (cell.y >> 4u) * grid.strideY);
 }
 
-fn childBit(child: vec3i) -> u32 {
-  return u32((child.x & 3) | ((child.z & 3) << 2u) | ((child.y & 3) << 4u));
+// The low byte of each coordinate, in the order x, z, y.
+fn packCell(cell: vec3i) -> u32 {
+  return (u32(cell.x) & 0xffu) | ((u32(cell.z) & 0xffu) << 8u) | (u32(cell.y) << 16u);
 }
 
-fn loadMask(address: u32) -> vec2u {
-  return vec2u(poolWord(address), poolWord(address + 1u));
+// What a chunk's or brick's pattern says of a child, in the low halfword. The child's coordinates are the two bits
+// from `shift` on in each byte of `packed`.
+fn childOf(store: u32, record: u32, packed: u32, shift: u32) -> u32 {
+  // The product moves x, z and the low bit of y next to each other at the top.
+  let index = ((packed & (0x010303u << shift)) * (0x08208000u >> shift)) >> 27u;
+  let pair = poolWord(store + poolWord(store + record - PATTERN_BEFORE_RECORD) + index);
+  return select(pair, pair >> 16u, (packed & (0x020000u << shift)) != 0u);
 }
 
-fn maskHas(mask: vec2u, bit: u32) -> bool {
-  return ((select(mask.x, mask.y, bit >= 32u) >> (bit & 31u)) & 1u) != 0u;
+fn brickOf(store: u32, chunk: u32, child: u32) -> u32 {
+  return poolWord(store + chunk + CHUNK_BRICKS + (child & 63u));
 }
 
-// How many bits are set below `bit`.
-fn maskRank(mask: vec2u, bit: u32) -> u32 {
-  let below = (1u << (bit & 31u)) - 1u;
-  let upper = bit >= 32u;
-  return countOneBits(select(mask.x, mask.y, upper) & below) + select(0u, countOneBits(mask.x), upper);
-}
-
-fn brickMaterial(brick: u32, mask: vec2u, bit: u32) -> u32 {
+// The material index of a brick's solid cell, given how many come before it.
+fn brickMaterial(brick: u32, rank: u32) -> u32 {
   let header = poolWord(brick + BRICK_PALETTE);
   let bits = (header >> 8u) & 255u;
   if (bits == 0u) {
     return header >> 16u;
   }
-  let position = bits * maskRank(mask, bit);
+  let position = bits * rank;
   let indices = brick + BRICK_PALETTE + 1u + ((header & 255u) >> 1u);
   let halfword = 1u + ((poolWord(indices + (position >> 5u)) >> (position & 31u)) & ((1u << bits) - 1u));
   return (poolWord(brick + BRICK_PALETTE + (halfword >> 1u)) >> (16u * (halfword & 1u))) & 0xffffu;
@@ -52,24 +52,22 @@ struct VoxelRegion {
 }
 
 fn regionAt(grid: VoxelGrid, cell: vec3i) -> VoxelRegion {
-  let word = poolWord(grid.words + chunkOffset(grid, cell));
-  if (word >= FIRST_EMPTY_WORD) {
+  let chunk = poolWord(grid.words + chunkOffset(grid, cell));
+  if (chunk >= FIRST_EMPTY_WORD) {
     return VoxelRegion(0u, 15);
   }
-  let chunk = grid.store + word;
-  let brickBit = childBit(cell >> vec3u(2u));
-  let listed = loadMask(chunk + CHUNK_LISTED);
-  if (!maskHas(listed, brickBit)) {
-    let occupied = loadMask(chunk);
-    let isUniform = (occupied.x & occupied.y & ~listed.x & ~listed.y) == 0xffffffffu;
-    let index = select(0u, poolWord(chunk + CHUNK_FILL) & 0xffffu, maskHas(occupied, brickBit));
-    return VoxelRegion(index, select(3, 15, isUniform));
+  let packed = packCell(cell);
+  let part = childOf(grid.store, chunk, packed, 2u);
+  if ((part & CHILD_LISTED) == 0u) {
+    let fill = poolWord(grid.store + chunk + CHUNK_FILL);
+    let listed = poolWord(grid.store + chunk + CHUNK_LISTED) | poolWord(grid.store + chunk + CHUNK_LISTED + 1u);
+    let isUniform = (fill >> 16u) == CHUNK_CELLS && listed == 0u;
+    return VoxelRegion(select(0u, fill & 0xffffu, (part & CHILD_SOLID) != 0u), select(3, 15, isUniform));
   }
-  let brick = grid.store + poolWord(chunk + CHUNK_BRICKS + maskRank(listed, brickBit));
-  let mask = loadMask(brick);
-  let bit = childBit(cell);
-  if (!maskHas(mask, bit)) {
+  let brick = brickOf(grid.store, chunk, part);
+  let child = childOf(grid.store, brick, packed, 0u);
+  if ((child & CHILD_SOLID) == 0u) {
     return VoxelRegion(0u, 0);
   }
-  return VoxelRegion(brickMaterial(brick, mask, bit), 0);
+  return VoxelRegion(brickMaterial(grid.store + brick, child & 63u), 0);
 }

@@ -88,21 +88,22 @@ fn stretchInShape(boxes: u32, walk: Walk, cell: vec3i, t: f32) -> ShapeStretch {
 fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridHit {
   var at = enterGrid(grid, walk, span.x);
   let joinsAt = select(-FAR, at.t, joinsBody | (at.t > span.x));
+  let stop = min(span.y, leaveGrid(grid, walk));
   var body = AIR_BODY;
   var bodyCell = at.cell;
   var hit = gridMiss();
-  loop {
+  for (var taken = 0u; taken < MORE_STEPS_THAN_CELLS; taken++) {
     if (body == AIR_BODY) {
-      if (!walkToSolid(grid, walk, span.y, &at)) {
+      if (!walkToSolid(grid, walk, stop, &at)) {
         break;
       }
       if (!VOXEL_DETAILS || grid.hasDetails == 0u) {
         hit = hitOnPlanes(walk, at.cell, vec3f(at.cell), at.t);
         break;
       }
-    } else if (at.t >= span.y || any(at.cell >= gridEnd(grid, walk))) {
+    } else if (at.t >= stop) {
       // A body that runs out of the grid goes on in a neighbouring one.
-      hit.body = select(AIR_BODY, body, at.t >= span.y);
+      hit.body = select(AIR_BODY, body, stop == span.y);
       hit.cell = bodyCell ^ walk.mirror;
       break;
     }
@@ -110,7 +111,7 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
     countStep();
     let region = regionAt(grid, at.cell ^ walk.mirror);
     let boxes = poolWord(paletteEntry(grid, region.index) + ENTRY_BOXES);
-    let next = leaveBox(walk, at.cell, (at.cell | vec3i(select(region.spread, 0, boxes != 0u))) + 1);
+    let next = leaveBox(walk, (at.cell | vec3i(select(region.spread, 0, boxes != 0u))) + 1);
     var stretch = ShapeStretch(vec3f(at.cell), region.index, FAR);
     var t = at.t;
     loop {

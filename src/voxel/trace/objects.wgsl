@@ -2,8 +2,6 @@
 
 // False where no object has a cutaway.
 const VOXEL_CUTS: bool = true;
-// False where there is at most one instance.
-const VOXEL_BVH: bool = true;
 
 var<uniform> voxelScene: VoxelScene;
 
@@ -27,13 +25,21 @@ fn walkInInstance(placed: VoxelInstance, ray: Ray) -> Walk {
 fn traceInstance(instance: u32, ray: Ray) -> GridHit {
   let placed = loadVoxelInstance(instance);
   let grid = instanceGrid(instance);
-  let walk = walkInInstance(placed, ray);
+  var walk = walkInInstance(placed, ray);
+  var skipped = 0.0;
+  if (!isInReach(walk)) {
+    // Start again from most of the way there. A ray that is still out of reach passes the grid by.
+    skipped = 0.9999 * enterGrid(grid, walk, 0.0).t;
+    walk.origin += walk.direction * skipped;
+    if (!isInReach(walk)) {
+      return gridMiss();
+    }
+  }
   let isCut = VOXEL_CUTS && placed.cut != 0u;
   var rest = ray;
   var hit = gridMiss();
   if (isCut) {
-    let leaves = crossing(walk, vec3f(gridEnd(grid, walk)));
-    rest.far = min(ray.far, 1.001 * min(leaves.x, min(leaves.y, leaves.z)));
+    rest.far = min(ray.far, 1.001 * (skipped + leaveGrid(grid, walk)));
   }
   loop {
     var span = vec2f(rest.near, rest.far);
@@ -45,7 +51,8 @@ fn traceInstance(instance: u32, ray: Ray) -> GridHit {
       }
     }
     let startsAtCut = span.x > ray.near;
-    hit = traceGrid(grid, walk, span, !startsAtCut);
+    hit = traceGrid(grid, walk, span - skipped, !startsAtCut);
+    hit.t = select(hit.t + skipped, FAR, hit.t == FAR);
     if (!isCut) {
       break;
     }
@@ -91,7 +98,7 @@ fn traceInstances(whole: Ray, stopsAtAny: bool) -> VoxelHit {
   var instance = voxelScene.only;
   var cursor = voxelScene.root;
   loop {
-    if (VOXEL_BVH && instance == 0u) {
+    if (instance == 0u) {
       instance = nextInstance(ray, &cursor);
     }
     if (instance == 0u) {
@@ -102,7 +109,7 @@ fn traceInstances(whole: Ray, stopsAtAny: bool) -> VoxelHit {
       nearest = VoxelHit(hit.t, instance, hit);
       ray.far = hit.t;
     }
-    if (!VOXEL_BVH || cursor == 0u || (stopsAtAny && hit.t < FAR)) {
+    if (cursor == 0u || (stopsAtAny && hit.t < FAR)) {
       break;
     }
     instance = 0u;

@@ -25,27 +25,35 @@ fn startWalk(origin: vec3f, direction: vec3f) -> Walk {
   return Walk(select(origin, -origin, mirrored), abs(direction), abs(inverse), select(vec3i(0), vec3i(-1), mirrored));
 }
 
+// Whether positions on the ray are good to well under half a cell, as `cellAtTime` needs. False for NaN.
+fn isInReach(walk: Walk) -> bool {
+  let speed = dot(walk.direction, vec3f(1.0));
+  return dot(abs(walk.origin), vec3f(1.0)) < 1e6 && speed > 1e-15 && speed < 1e15;
+}
+
 fn crossing(walk: Walk, planes: vec3f) -> vec3f {
   return (planes - walk.origin) * walk.inverse;
 }
+
+// Around this number floats are 1 apart, so adding it leaves a whole number in the low bits. That is much quicker
+// than a conversion, which must clamp. It serves within 2^22 of the anchor, more than any grid's side.
+const UNIT_SPACING: f32 = 12582912.0;
+const UNIT_SPACING_BITS: i32 = 0x4b400000;
 
 // The cell at time t. A plane that the ray meets just then has been crossed where `tiesCrossed` says so.
 fn cellAtTime(walk: Walk, t: f32, tiesCrossed: vec3<bool>) -> vec3i {
   let nearest = round(walk.origin + walk.direction * t);
   let times = crossing(walk, nearest);
   let crossed = (times < vec3f(t)) | ((times == vec3f(t)) & tiesCrossed);
-  return vec3i(nearest) - select(vec3i(1), vec3i(0), crossed);
+  return bitcast<vec3i>(nearest + select(vec3f(UNIT_SPACING - 1.0), vec3f(UNIT_SPACING), crossed)) - UNIT_SPACING_BITS;
 }
 
-// Leaves the box that holds `cell` and ends before `ends`. One axis always advances, so every walk ends.
-fn leaveBox(walk: Walk, cell: vec3i, ends: vec3i) -> WalkPoint {
+// Leaves an empty box by its nearest face. `ends` are the planes at which the box ends.
+fn leaveBox(walk: Walk, ends: vec3i) -> WalkPoint {
   let times = crossing(walk, vec3f(ends));
   let t = min(times.x, min(times.y, times.z));
-  let byX = times.x == t;
-  let byY = !byX & (times.y == t);
-  let byZ = !byX & !byY;
-  let next = max(cellAtTime(walk, t, vec3<bool>(true, byZ, false)), cell);
-  return WalkPoint(select(next, ends, vec3<bool>(byX, byY, byZ)), t);
+  let pastX = times.x != t;
+  return WalkPoint(cellAtTime(walk, t, vec3<bool>(true, pastX, pastX & (times.y != t))), t);
 }
 
 // The axis of the last of three planes to be crossed.
@@ -62,6 +70,12 @@ fn gridEnd(grid: VoxelGrid, walk: Walk) -> vec3i {
   return select(grid.high, -grid.low, walk.mirror < vec3i(0));
 }
 
+// A time just after the ray has left the grid. Up to then it is at most a cell outside, which the grid also shows.
+fn leaveGrid(grid: VoxelGrid, walk: Walk) -> f32 {
+  let times = crossing(walk, vec3f(gridEnd(grid, walk)));
+  return 1.0000002 * min(times.x, min(times.y, times.z));
+}
+
 // Where the walk starts: at `near`, or where the ray enters the grid if that is later. It may lie beyond the grid.
 fn enterGrid(grid: VoxelGrid, walk: Walk, near: f32) -> WalkPoint {
   let start = gridStart(grid, walk);
@@ -71,58 +85,74 @@ fn enterGrid(grid: VoxelGrid, walk: Walk, near: f32) -> WalkPoint {
   return WalkPoint(max(cellAtTime(walk, t, vec3u(0u, 1u, 2u) <= vec3u(axis)), start), t);
 }
 
-const VARIANT: u32 = 1;
-
-// An empty aligned box around an empty child of a mask, as its sides less one.
-fn emptyAround(mask: vec2u, bit: u32) -> vec3i {
-  let half = select(mask.x, mask.y, bit >= 32u);
-  var sides = select(0u, 0x010101u, (half & (0x00330033u << (bit & 10u))) == 0u);
-  if (VARIANT >= 2u) {
-    let columns = mask.x | mask.y;
-    sides = select(sides, 0x030300u, (columns & (0x11111111u << (bit & 3u))) == 0u);
-    sides = select(sides, 0x000303u, (columns & (0x000f000fu << (bit & 12u))) == 0u);
-  }
-  if (VARIANT >= 1u) {
-    sides = select(sides, 0x030003u, (half & (0xffffu << (bit & 16u))) == 0u);
-    sides = select(sides, 0x030103u, half == 0u);
-  }
-  return vec3i(vec3u(sides, sides >> 8u, sides >> 16u) & vec3u(3u));
+// A grid as rays of one octant read it, with all that does not change from step to step worked out.
+struct MirroredGrid {
+  // The address of the word for mirrored chunk (0, 0, 0), and the distances to its neighbours.
+  words: u32,
+  strides: vec3i,
+  store: u32,
+  // Exclusive or with this turns a packed mirrored cell into a real one.
+  packedMirror: u32,
+  // Where the box for this octant is in a grid's word, and the gaps ahead are in a pattern's halfword.
+  boxShift: u32,
+  gapShifts: vec3u,
 }
 
-// Advances to the first solid cell from `point` on, and returns whether there is one in the grid before `far`.
-fn walkToSolid(grid: VoxelGrid, walk: Walk, far: f32, point: ptr<function, WalkPoint>) -> bool {
-  let end = gridEnd(grid, walk);
-  let words = grid.words + (grid.planeWords & u32(walk.mirror.y));
-  let boxShift = u32((walk.mirror.x & 8) | (walk.mirror.z & 16));
+fn mirrorGrid(grid: VoxelGrid, mirror: vec3i) -> MirroredGrid {
+  return MirroredGrid(
+    grid.words + (grid.planeWords & u32(mirror.y)) + chunkOffset(grid, mirror),
+    vec3i(1, grid.strideY, grid.strideZ) * (mirror | vec3i(1)),
+    grid.store,
+    packCell(mirror),
+    u32((mirror.x & 8) | (mirror.z & 16)),
+    vec3u(vec3i(2, 6, 10) + 2 * mirror),
+  );
+}
+
+// The last cell of an empty box that starts at a mirrored cell, unless that cell is solid.
+struct EmptyBox {
+  last: vec3i,
+  isSolid: bool,
+}
+
+fn emptyBoxAt(grid: MirroredGrid, cell: vec3i) -> EmptyBox {
+  countStep();
+  let chunk = poolWord(grid.words + u32(dot(cell >> vec3u(4u), grid.strides)));
+  if (chunk >= FIRST_EMPTY_WORD) {
+    let box = chunk >> grid.boxShift;
+    let width = i32(box & 0x0fu) * 16;
+    return EmptyBox((cell | vec3i(15)) + vec3i(width, i32((box & 0xf0u) - LOWEST_BOX), width), false);
+  }
+  let packed = packCell(cell) ^ grid.packedMirror;
+  var child = childOf(grid.store, chunk, packed, 2u);
+  var childSide = 4;
+  if ((child & CHILD_LISTED) != 0u) {
+    child = childOf(grid.store, brickOf(grid.store, chunk, child), packed, 0u);
+    childSide = 1;
+  }
+  let gaps = vec3i((vec3u(child) >> grid.gapShifts) & vec3u(3u));
+  return EmptyBox((cell | vec3i(4 * childSide - 1)) - childSide * gaps, (child & CHILD_SOLID) != 0u);
+}
+
+// Each step advances a cell at least, and no grid has this many on a ray. A loop with a plain count is quicker than
+// an open one, to which WebGPU adds a 64-bit count of its own.
+const MORE_STEPS_THAN_CELLS: u32 = 0x200000;
+
+// Advances to the first solid cell from `point` on, and returns whether there is one before `stop`.
+fn walkToSolid(grid: VoxelGrid, walk: Walk, stop: f32, point: ptr<function, WalkPoint>) -> bool {
+  let mirrored = mirrorGrid(grid, walk.mirror);
   var at = *point;
   var found = false;
-  while (all(at.cell < end) & (at.t < far)) {
-    countStep();
-    let cell = at.cell ^ walk.mirror;
-    let word = poolWord(words + chunkOffset(grid, cell));
-    var last: vec3i;
-    if (word >= FIRST_EMPTY_WORD) {
-      let box = ((word >> boxShift) & 255u) - LOWEST_BOX;
-      let width = i32(box & ((1u << BOX_WIDTH_BITS) - 1u));
-      last = (at.cell | vec3i(15)) + 16 * vec3i(width, i32(box >> BOX_WIDTH_BITS), width);
-    } else {
-      let chunk = grid.store + word;
-      var mask = loadMask(chunk);
-      let listed = loadMask(chunk + CHUNK_LISTED);
-      var bit = childBit(cell >> vec3u(2u));
-      var childSide = 4;
-      if (maskHas(listed, bit)) {
-        mask = loadMask(grid.store + poolWord(chunk + CHUNK_BRICKS + maskRank(listed, bit)));
-        bit = childBit(cell);
-        childSide = 1;
-      }
-      if (maskHas(mask, bit)) {
-        found = true;
-        break;
-      }
-      last = at.cell | (emptyAround(mask, bit) * childSide + (childSide - 1));
+  for (var taken = 0u; taken < MORE_STEPS_THAN_CELLS; taken++) {
+    if (!(at.t < stop)) {
+      break;
     }
-    at = leaveBox(walk, at.cell, last + 1);
+    let box = emptyBoxAt(mirrored, at.cell);
+    if (box.isSolid) {
+      found = true;
+      break;
+    }
+    at = leaveBox(walk, box.last + 1);
   }
   *point = at;
   return found;

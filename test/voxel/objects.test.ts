@@ -1,0 +1,253 @@
+import { beforeAll, expect, test } from 'vitest';
+import { invert, parentFromNode, transformDirection, transformPoint } from '../../src/math/transform.ts';
+import { add, dot, normalize, scale } from '../../src/math/vector.ts';
+import { VoxelWorld } from '../../src/voxel/world.ts';
+import { describeOnDevices } from '../support/devices.ts';
+import { seededRandom } from '../support/random.ts';
+import { agreesNearby, firstSolid, firstSurface } from './reference.ts';
+import { Tracer } from './tracer.ts';
+import { clutter, fillBox, randomCell, randomDirection, randomPoint, randomRays, worldOf } from './worlds.ts';
+
+const WATER = { color: '#38c', transmission: 1, ior: 1.33 };
+const GLASS = { color: '#fff', transmission: 1 };
+const box = (min, max, material) => ({ min, max, material });
+const alongX = (x, y = 0.5, z = 0.5, sign = 1) => ({ origin: [x, y, z], direction: [sign, 0, 0] });
+
+function withMaterials(world, ...materials) {
+  for (const [order, material] of materials.entries()) world.setMaterial(order + 1, material);
+  return world;
+}
+
+describeOnDevices('placed voxel objects', (device) => {
+  let tracer = null;
+  beforeAll(() => {
+    tracer = new Tracer(device());
+  });
+
+  /** Follows a ray through every surface, as a renderer does through glass that does not bend it. */
+  async function surfacesOn(objects, ray) {
+    const surfaces = [];
+    for (let origin = ray.origin; surfaces.length < 12; ) {
+      const [hit] = await tracer.trace(objects, [{ ...ray, origin }]);
+      if (!hit) break;
+      surfaces.push([Math.round(hit.position[0] * 16) / 16, hit.index, hit.entering]);
+      if (!objects[0].world.material(hit.index).transmission) break;
+      origin = add(hit.position, scale(hit.normal, -Math.max(hit.tolerance, 1e-4)));
+    }
+    return surfaces;
+  }
+
+  test('rotated, stretched and mirrored instances hide one another', async () => {
+    const random = seededRandom(1);
+    const worlds = [clutter(random, 6), worldOf([0, 0, 0, 3], [1, 1, 0, 4])];
+    const objects = Array.from({ length: 25 }, (_, order) => ({
+      world: worlds[order % 2],
+      worldFromObject: parentFromNode({
+        position: randomPoint(random, 12),
+        rotation: randomPoint(random, 180),
+        scale: randomPoint(random, 0.3).map((value) => (value + 0.2 * Math.sign(value)) * (order % 2 ? 8 : 0.7)),
+      }),
+    }));
+    const inverses = objects.map(({ worldFromObject }) => invert(worldFromObject));
+    const rays = randomRays(random, 150, 15);
+    const hits = await tracer.trace(objects, rays, [3, -2, 5]);
+    const wrong = rays.filter(({ origin, direction }, ray) => {
+      const hit = hits[ray];
+      return !agreesNearby(origin, 1e-4, (from) => {
+        const each = inverses.map((inverse, object) =>
+          firstSolid(
+            objects[object].world,
+            transformPoint(inverse, from),
+            transformDirection(inverse, direction),
+            hit ? hit.t + 1 : 45,
+          ),
+        );
+        if (!hit) return each.every((one) => !one);
+        const own = each[hit.object];
+        if (`${own?.cell}` !== `${hit.cell}` || each.some((one) => one && one.t < hit.t - 1e-3)) return false;
+        const across = normalize([0, 4, 8].map((column) => inverses[hit.object][column + own.axis]));
+        return own.axis < 0 || (Math.abs(dot(across, hit.normal)) > 0.9999 && dot(hit.normal, direction) < 0);
+      });
+    });
+    expect(wrong).toEqual([]);
+    expect(hits.filter((hit) => hit?.t > 0).length).toBeGreaterThan(40);
+  });
+
+  test('thousands of instances share one copy, and a ray visits few of them', async () => {
+    const world = clutter(seededRandom(2), 16);
+    world.set(0, 40, 0, 1);
+    const objects = Array.from({ length: 2500 }, (_, order) => ({
+      world,
+      worldFromObject: parentFromNode({ position: [100 * (order % 50), 0, 100 * Math.floor(order / 50)] }),
+    }));
+    const [hit] = await tracer.trace(objects, [{ origin: [1700.5, 90, 300.5], direction: [0, -1, 0] }]);
+    expect(hit).toMatchObject({ object: 167, cell: [0, 40, 0], t: 49 });
+    expect(hit.steps).toBeLessThan(40);
+    expect(tracer.voxels.prepare(objects, [0, 0, 0])).toHaveLength(4);
+  });
+
+  test('an edit uploads a few pages and compiles nothing, and no edit uploads nothing', async () => {
+    const world = clutter(seededRandom(3), 100);
+    world.set(0, 0, 0, 1);
+    const rays = [alongX(1.25)];
+    await tracer.trace([{ world }], rays);
+    const [{ uploadedBytes }, { compilations }] = [tracer.pool, device()];
+    await tracer.trace([{ world }], rays);
+    expect(tracer.pool.uploadedBytes).toBe(uploadedBytes);
+    world.set(2, 0, 0, 9);
+    expect(await tracer.trace([{ world }], rays)).toMatchObject([{ t: 0.75, index: 9 }]);
+    expect(tracer.pool.uploadedBytes - uploadedBytes).toBeLessThanOrEqual(8192);
+    expect(device().compilations).toBe(compilations);
+  });
+
+  test('rays that bounce in a sealed, turned room far from the device origin never get out or stuck', async () => {
+    const random = seededRandom(4);
+    const world = fillBox(fillBox(new VoxelWorld(), [-2, -2, -2], [2, 2, 2], 1), [-1, -1, -1], [1, 1, 1], 0);
+    const position = [3000, -500, 900];
+    const objects = [
+      { world, worldFromObject: parentFromNode({ position, rotation: [20, 30, 40], scale: [0.5, 1, 2] }) },
+    ];
+    let rays = Array.from({ length: 3000 }, () => ({ origin: position, direction: randomDirection(random) }));
+    for (let bounce = 0; bounce < 6; bounce++) {
+      const hits = await tracer.trace(objects, rays);
+      expect(hits.filter((hit) => !(hit?.t > 0))).toEqual([]);
+      rays = hits.map(({ position: point, normal, tolerance }) => ({
+        origin: add(point, scale(normal, tolerance)),
+        direction: normalize(add(scale(normal, 1.01), randomDirection(random))),
+      }));
+    }
+  });
+
+  test('a crease is less open than a flat floor', async () => {
+    const world = fillBox(worldOf([1, 1, 1]), [-2, 0, -2], [3, 1, 3], 1);
+    const down = (x, z) => ({ origin: [x, 5, z], direction: [0, -1, 0] });
+    const hits = await tracer.trace([{ world }], [down(-0.9, -0.9), down(0.95, 1.5), down(0.95, 0.95)]);
+    expect(hits.map(({ openness }) => Math.round(100 * openness))).toEqual(
+      [100, 55, 60].map((value) => expect.closeTo(value, -0.5)),
+    );
+  });
+
+  test('glass and water are bodies with no inner faces, whatever their cells are called', async () => {
+    const world = withMaterials(new VoxelWorld(), WATER, { ...WATER, name: 'flowing' }, GLASS, {});
+    for (let chunk = 0; chunk < 3; chunk++) world.fillChunk(chunk, 0, 0, 1);
+    for (const cell of [
+      [20, 0, 0, 2],
+      [48, 0, 0, 3],
+      [49, 0, 0, 3],
+      [52, 0, 0, 3],
+      [53, 0, 0, 4],
+    ])
+      world.set(...cell);
+    expect(await surfacesOn([{ world }], alongX(-5))).toEqual([
+      [0, 1, true],
+      [48, 3, true],
+      [50, 3, false],
+      [52, 3, true],
+      [53, 4, true],
+    ]);
+    expect(await surfacesOn([{ world }], alongX(30, 0.5, 0.5, -1))).toEqual([[0, 1, false]]);
+    expect(world.raycast([30, 0.5, 0.5], [1, 0, 0]).distance).toBe(0);
+  });
+
+  test('a body of water that spans several grids has no seam', async () => {
+    const world = withMaterials(new VoxelWorld(), WATER);
+    for (let along = 0; along < 200; along++) {
+      for (const chunk of [
+        [along, 0, 0],
+        [0, along, 0],
+        [0, 0, along],
+      ])
+        world.fillChunk(...chunk, 1);
+    }
+    expect(world.traceable().grids.length).toBeGreaterThan(2);
+    expect(await surfacesOn([{ world }], alongX(-5))).toEqual([
+      [0, 1, true],
+      [3200, 1, false],
+    ]);
+  });
+
+  test('shaped, clear and invisible cells match a traversal in sixteenths', async () => {
+    const random = seededRandom(5);
+    const world = withMaterials(
+      new VoxelWorld(),
+      WATER,
+      GLASS,
+      {},
+      { invisible: true },
+      { boxes: [box([0, 0, 0], [16, 8, 16]), box([8, 4, 0], [16, 16, 16], 3)] },
+      { ...GLASS, boxes: [box([7, 0, 0], [9, 16, 16]), box([0, 0, 7], [16, 16, 9])] },
+      { boxes: [box([0, 0, 0], [16, 14, 16], 1), box([6, 0, 6], [10, 16, 10])] },
+    );
+    fillBox(world, [-4, -4, -4], [4, 0, 4], 1);
+    for (let cell = 0; cell < 260; cell++) world.set(...randomCell(random, 4), Math.floor(random(1, 8)));
+    const rays = randomRays(random, 700, 4.5);
+    const hits = await tracer.trace([{ world }], rays);
+    const wrong = rays.filter(({ origin, direction }, ray) => {
+      const hit = hits[ray];
+      return !agreesNearby(origin, 1e-5, (from) => {
+        const expected = firstSurface(world, from, direction, 15);
+        if (!hit || !expected) return hit === expected;
+        const sameFace = expected.axis < 0 || hit.normal[expected.axis] === -Math.sign(direction[expected.axis]);
+        const sameSides = hit.entering === expected.entering && hit.inBody === expected.inBody;
+        const onRay = add(origin, scale(direction, hit.t)).every(
+          (value, axis) => Math.abs(value - hit.position[axis]) < 1e-3,
+        );
+        return (
+          sameFace &&
+          sameSides &&
+          onRay &&
+          Math.abs(hit.t - expected.t) < 1e-3 &&
+          (!hit.entering || hit.index === expected.index)
+        );
+      });
+    });
+    expect(wrong).toEqual([]);
+    expect(hits.filter((hit) => hit?.entering === false).length).toBeGreaterThan(30);
+  });
+
+  test('raycast meets the box of a shaped cell, and a change of material is seen at once', async () => {
+    const world = worldOf([0, 0, 0, 1], [0, 1, 0, 2]);
+    const depths = async () => {
+      const [hit] = await tracer.trace([{ world }], [{ origin: [0.5, 5, 0.5], direction: [0, -1, 0] }]);
+      return [hit.t, world.raycast([0.5, 5, 0.5], [0, -1, 0]).distance];
+    };
+    expect(await depths()).toEqual([3, 3]);
+    withMaterials(world, { boxes: [box([0, 0, 0], [16, 8, 16])] }, { invisible: true });
+    expect(await depths()).toEqual([4.5, 4.5]);
+  });
+
+  test('a cutaway shows the inner materials, and leaves other objects whole', async () => {
+    const world = fillBox(fillBox(new VoxelWorld(), [-3, 0, 0], [9, 2, 1], 1), [4, 0, 0], [6, 1, 1], 2);
+    fillBox(world, [-3, 1, 0], [7, 2, 1], 0);
+    const whole = { world, worldFromObject: parentFromNode({ position: [0, 0, 5] }) };
+    const objects = [{ world, cut: 5, worldFromObject: parentFromNode({ position: [0.5, 0, 0] }) }, whole];
+    const down = (z) => ({ origin: [2.5, 9, z], direction: [0, -1, 0] });
+    expect(
+      await tracer.trace(objects, [
+        alongX(1),
+        alongX(1, 0.5, 0.5, -1),
+        alongX(-9),
+        alongX(-9, 1.5),
+        down(0.5),
+        down(5.5),
+      ]),
+    ).toMatchObject([
+      { t: 4, cut: 5, index: 2, cell: [4, 0, 0] },
+      { t: 1, cut: 5, index: 1, cell: [-1, 0, 0] },
+      { t: 6.5, cut: 0 },
+      { t: 16.5, cut: 0 },
+      null,
+      { t: 8, object: 1 },
+    ]);
+  });
+
+  test('a cutaway through water closes the body on both sides', async () => {
+    const world = withMaterials(fillBox(new VoxelWorld(), [-3, 0, 0], [9, 1, 1], 1), WATER);
+    expect(await surfacesOn([{ world, cut: 5 }], alongX(-9))).toEqual([
+      [-3, 1, true],
+      [0, 1, false],
+      [5, 1, true],
+      [9, 1, false],
+    ]);
+  });
+});
