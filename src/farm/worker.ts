@@ -134,6 +134,7 @@ export async function runWorker(store: Store, renderer: Renderer, options: WorkO
     throw new bullmq.WaitingError();
   }
 
+  await store.roster.announce(self);
   const worker = new bullmq.Worker<Task>(queueNameOf(version), handle, {
     connection: redis,
     prefix: QUEUE_PREFIX,
