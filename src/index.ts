@@ -8,7 +8,7 @@ export { encode, fileExtensions, type LoadOptions, load, loadAssets } from './fo
 export type { LoadSource } from './formats/sources.ts';
 export type { SaveOptions } from './formats/write-scene.ts';
 export { encodeGif, encodePng } from './image/encode.ts';
-export type { BytePicture, FloatPicture, Picture, Picture, Region, Region } from './image/picture.ts';
+export type { BytePicture, FloatPicture, Picture, Region } from './image/picture.ts';
 export { type Atlas, spriteSheet } from './image/sprite-sheet.ts';
 export type { Material } from './material/material.ts';
 export type { Bounds } from './math/bounds.ts';
