@@ -7,6 +7,7 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   voxels: () => import('./voxels.ts'),
   'voxel-worlds': () => import('./voxel-worlds.ts'),
   cpu: () => import('./cpu.ts'),
+  render: () => import('./render.ts'),
   formats: () => import('./formats.ts'),
   mesh: () => import('./mesh.ts'),
   commands: () => import('./commands.ts'),

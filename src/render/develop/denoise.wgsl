@@ -94,7 +94,9 @@ fn smoothSignal(@builtin(global_invocation_id) invocation: vec3u) {
   let slope = sheets[slotIn(SHEET_SLOPE, pixel)];
   let own = sheets[slotIn(bath.signal, pixel)];
   var variance = 0.0;
+  var tint = vec3f(0.0);
   if (bath.strictness > 0.0) {
+    tint = meanTint(pixel) / slope.w;
     variance = localVariance(pixel);
   }
   var sum = own;
@@ -112,7 +114,7 @@ fn smoothSignal(@builtin(global_invocation_id) invocation: vec3u) {
       let bend = tapShape.xyz - shape.xyz;
       let expected = dot(slope.xy, vec2f(offset));
       let leeway = DEPTH_LEEWAY + 0.15 * (abs(expected) + f32(bath.spacing)) + 0.5 * (slope.z + tapSlope.z);
-      let contrast = luminance(signal.rgb - own.rgb);
+      let contrast = luminance(tint * (signal.rgb - own.rgb));
       let unlikeness = NORMAL_SHARPNESS * dot(bend, bend) + abs(tapShape.w - shape.w - expected) / leeway
         + bath.strictness * contrast * contrast / (variance + signal.a + 1e-12);
       // A dark surface says little about the light on a bright one.

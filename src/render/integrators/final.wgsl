@@ -27,6 +27,7 @@ fn tracePaths(@builtin(global_invocation_id) invocation: vec3u) {
   pixelKey = scramble(place.x + (place.y << 16u)) ^ scramble(batch.seed + 0x68bc21ebu);
   var sample = batch.firstSample;
   var path = Path();
+  var inquiry = Inquiry();
   var goesOn = false;
   loop {
     if (!goesOn) {
@@ -45,7 +46,18 @@ fn tracePaths(@builtin(global_invocation_id) invocation: vec3u) {
       }
       path = startPath(cameraRay(vec2f(place) + random2(0u), lens));
     }
-    goesOn = extend(&path, slot);
+    let meeting = traceNext(&inquiry, path.ray, path.tolerance);
+    if (inquiry.isOpen) {
+      followShadow(&inquiry, meeting);
+    } else {
+      goesOn = arrive(&path, &inquiry, meeting, slot);
+    }
+    if (goesOn) {
+      aimAtNextLight(&inquiry);
+      if (!inquiry.isOpen) {
+        goesOn = depart(&path, inquiry.vertex, inquiry.lighting);
+      }
+    }
     if (!goesOn) {
       guide(&path, slot, vec3f(0.0), vec3f(0.0));
       addLight(slot, path.sharp, path.soft, path.coverage, path.shade);

@@ -13,6 +13,8 @@ const USUAL_OPENNESS: f32 = 0.6;
 const SUBJECT: u32 = 0;
 const REFLECTION: u32 = 1;
 const BOUNCE: u32 = 2;
+// What else may be waiting for an inquiry's light.
+const GROUND: u32 = 3;
 
 struct Leg {
   ray: Ray,
@@ -36,6 +38,24 @@ struct Glance {
   depth: f32,
 }
 
+// What becomes of the light that an inquiry finds.
+struct Receiver {
+  role: u32,
+  weight: vec3f,
+  // What it shows of a sky that nothing hides.
+  sky: vec3f,
+}
+
+// What is left to do for a camera ray.
+struct Errands {
+  leg: Leg,
+  waiting: Leg,
+  legCount: u32,
+  isGuided: bool,
+  // The share of the first leg that fog hides. It is lit last, at one point.
+  haze: f32,
+}
+
 fn lightShare(lightDensity: f32, lobeDensity: f32) -> f32 {
   return 1.0;
 }
@@ -45,16 +65,17 @@ fn isLeg(leg: Leg) -> bool {
 }
 
 fn addSeen(seen: ptr<function, Glance>, role: u32, light: vec3f) {
-  if (role == BOUNCE) {
-    (*seen).soft += light;
-  } else {
-    (*seen).sharp += light;
-  }
+  (*seen).soft += select(vec3f(0.0), light, role == BOUNCE);
+  (*seen).sharp += select(light, vec3f(0.0), role == BOUNCE);
 }
 
 // The share of a reflection that is traced as a mirror's. The rest shows a blurred environment.
 fn polish(lobes: Lobes) -> f32 {
   return 1.0 - smoothstep(0.01, 0.2, lobes.alpha);
+}
+
+fn isMirror(lobes: Lobes) -> bool {
+  return brightest(lobes.refraction) == 0.0 && polish(lobes) * brightest(lobes.reflection) > brightest(lobes.diffuse);
 }
 
 fn blurredReflection(vertex: Vertex) -> vec3f {
@@ -66,138 +87,160 @@ fn blurredReflection(vertex: Vertex) -> vec3f {
   return vertex.lobes.reflection * (1.0 - polish(vertex.lobes)) * radiance;
 }
 
-// Adds the light that a surface scatters, but for what later legs will find.
-fn shadeSurface(seen: ptr<function, Glance>, leg: Leg, vertex: Vertex, lighting: Lighting) {
-  let diffuse = leg.weight * vertex.lobes.diffuse;
-  let glossy = leg.weight * blurredReflection(vertex);
-  let ambient = ambientRadiance(vertex.normal);
-  addSeen(seen, leg.role, leg.weight * lighting.steady);
-  if (leg.role != SUBJECT) {
-    addSeen(seen, leg.role, (diffuse * ambient + glossy) * select(USUAL_OPENNESS, 0.25, leg.role == BOUNCE));
+fn receive(seen: ptr<function, Glance>, receiver: Receiver, lobes: Lobes, lighting: Lighting) {
+  if (receiver.role == GROUND) {
+    let shade = groundShade(lighting);
+    (*seen).shade = shade * (1.0 - (*seen).coverage);
+    (*seen).soft += receiver.sky * (1.0 - shade);
     return;
   }
-  (*seen).tint += diffuse * (ambient + 0.01) + glossy;
-  (*seen).soft += leg.weight * lighting.noisy;
-  if (vertex.skyReach > 0.0) {
-    // What hides the sky is taken to be of the same colour, and lit.
-    let bounced = 0.04 + 0.45 * vertex.lobes.diffuse;
-    (*seen).soft += (diffuse * ambient + glossy) * mix(bounced, vec3f(1.0), lighting.openness);
-  } else {
-    (*seen).soft += USUAL_OPENNESS * glossy;
+  addSeen(seen, receiver.role, receiver.weight * lighting.steady);
+  // What hides the sky is taken to be of the same colour, and lit.
+  let bounced = 0.04 + 0.45 * lobes.diffuse;
+  (*seen).soft += receiver.weight * lighting.noisy + receiver.sky * mix(bounced, vec3f(1.0), lighting.openness);
+}
+
+// Makes the legs that leave a surface. One follows at once and one may wait; any other shows only the environment.
+fn branch(seen: ptr<function, Glance>, errands: ptr<function, Errands>, leg: Leg, vertex: Vertex, bounces: bool) {
+  let lobes = vertex.lobes;
+  let hasLegsLeft = (*errands).legCount < MOST_LEGS;
+  var next = Leg(Ray(vertex.position, 0.0, vertex.normal, FAR), vec3f(0.0), vertex.tolerance, leg.role);
+  if (brightest(lobes.refraction) > 0.0) {
+    next.ray.origin -= 2.0 * vertex.tolerance * vertex.normal;
+    next.ray.direction = normalize(refract(leg.ray.direction, vertex.normal, lobes.eta) - 1e-4 * vertex.normal);
+    next.weight = leg.weight * lobes.refraction;
+  } else if (bounces) {
+    next.ray.direction = cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION));
+    next.weight = leg.weight * lobes.diffuse;
+    next.role = BOUNCE;
   }
+  let mirrored = Ray(vertex.position, 0.0, reflect(leg.ray.direction, vertex.normal), FAR);
+  let role = select(max(leg.role, REFLECTION), leg.role, isMirror(lobes));
+  let reflection = Leg(mirrored, leg.weight * lobes.reflection * polish(lobes), vertex.tolerance, role);
+  let isWorthTracing = brightest(reflection.weight) > FAINTEST_LEG && leg.role != BOUNCE && hasLegsLeft;
+  var untraced = select(next.weight, vec3f(0.0), hasLegsLeft);
+  next.weight -= untraced;
+  if (isWorthTracing && !isLeg(next)) {
+    next = reflection;
+  } else if (isWorthTracing && !isLeg((*errands).waiting)) {
+    (*errands).waiting = reflection;
+  } else {
+    untraced += reflection.weight;
+  }
+  addSeen(seen, leg.role, USUAL_OPENNESS * untraced * ambientRadiance(mirrored.direction));
+  (*errands).leg = next;
+}
+
+// Takes in what the current leg met, and starts the inquiry into its light if it has any.
+fn visit(
+  seen: ptr<function, Glance>,
+  errands: ptr<function, Errands>,
+  inquiry: ptr<function, Inquiry>,
+  hit: Meeting,
+  lively: bool,
+) -> Receiver {
+  var leg = (*errands).leg;
+  let ray = leg.ray;
+  let surface = hit.surface;
+  let isFirst = (*errands).legCount == 0u;
+  let isMiss = hit.t == FAR;
+  (*errands).leg.weight = vec3f(0.0);
+  (*errands).legCount++;
+  if (isFirst && !isMiss) {
+    (*seen).t = hit.t;
+    (*seen).id = surface.id;
+    if (isInsideWall(surface, hit.t)) {
+      (*seen).sharp = insideWall(surface, ray);
+      return Receiver();
+    }
+  }
+  let isCutOut = isFirst && isMiss && stage.cutOut != 0u;
+  (*seen).coverage *= f32(!isCutOut);
+  leg.weight *= throughMedium(surface.mediumBefore, hit.t) * f32(!isCutOut);
+  if (hasFog() && !isCutOut && leg.role != BOUNCE) {
+    let haze = 1.0 - throughFog(ray.origin, ray.direction, hit.t);
+    (*seen).sharp += leg.weight * haze * stage.fogColor * ambientRadiance(normalize(ray.direction + vec3f(0.0, 1.5, 0.0)));
+    (*errands).haze = select((*errands).haze, haze, isFirst);
+    leg.weight *= 1.0 - haze;
+  }
+
+  if (isMiss) {
+    var light = backdrop(ray, isFirst);
+    if (leg.role == BOUNCE) {
+      // An image may hold a sun, which a lamp has already brought.
+      light = min(light, 4.0 * ambientRadiance(ray.direction));
+    }
+    let ground = select(FAR, groundDistance(ray), isFirst);
+    if (ground == FAR) {
+      addSeen(seen, leg.role, leg.weight * light);
+      return Receiver();
+    }
+    *inquiry = startInquiry(groundVertex(ray, ground), lively, true);
+    (*seen).normal = vec3f(0.0, 1.0, 0.0);
+    (*seen).depth = ground;
+    (*seen).tint += leg.weight * light;
+    return Receiver(GROUND, vec3f(0.0), leg.weight * light);
+  }
+
+  var vertex = surfaceVertex(surface, ray);
+  let lobes = vertex.lobes;
+  let bounces = lively && leg.role == SUBJECT && brightest(lobes.refraction) == 0.0 && !isMirror(lobes);
+  let ambient = ambientRadiance(vertex.normal);
+  let diffuse = leg.weight * lobes.diffuse;
+  let glossy = leg.weight * blurredReflection(vertex);
+  var receiver = Receiver(leg.role, leg.weight, vec3f(0.0));
+  (*seen).sharp += select(vec3f(0.0), leg.weight * surface.material.emission, leg.role != BOUNCE && surface.entering);
+  if (leg.role != SUBJECT) {
+    addSeen(seen, leg.role, (diffuse * ambient + glossy) * select(USUAL_OPENNESS, 0.25, leg.role == BOUNCE));
+  } else {
+    if (!(*errands).isGuided) {
+      (*seen).normal = vertex.normal;
+      (*seen).depth += hit.t;
+      (*errands).isGuided = !isMirror(lobes) && brightest(lobes.refraction) <= brightest(lobes.diffuse);
+    }
+    (*seen).tint += diffuse * (ambient + 0.01) + glossy;
+    if (bounces) {
+      (*seen).soft += USUAL_OPENNESS * glossy;
+    } else if (brightest(diffuse + glossy) > 0.0) {
+      receiver.sky = diffuse * ambient + glossy;
+      vertex.skyReach = OCCLUSION_RANGE * stage.pictureSize.y * footprint((*seen).depth);
+    }
+  }
+  branch(seen, errands, leg, vertex, bounces);
+  *inquiry = startInquiry(vertex, lively, leg.role == SUBJECT && brightest(diffuse + glossy) > 0.0);
+  return receiver;
 }
 
 // With `lively`, shadows are soft and a ray finds bounced light. Both need many frames to be clean.
 fn glance(cameraRay: Ray, lively: bool) -> Glance {
   var seen = Glance(vec3f(0.0), 1.0, vec3f(0.0), 0.0, vec3f(0.0), FAR, 0u, vec3f(0.0), 0.0);
-  var leg = Leg(cameraRay, vec3f(1.0), 0.0, SUBJECT);
-  var waiting = Leg();
-  var isGuided = false;
-  for (var count = 0u; isLeg(leg); count++) {
-    let ray = leg.ray;
-    let isFirst = count == 0u;
-    var hit = Hit();
-    hit.t = FAR;
-    if (count < MOST_LEGS) {
-      hit = traceNearest(ray, leg.tolerance);
+  var errands = Errands(Leg(cameraRay, vec3f(1.0), 0.0, SUBJECT), Leg(), 0u, false, 0.0);
+  var inquiry = Inquiry();
+  var receiver = Receiver();
+  loop {
+    if (!inquiry.isOpen && !isLeg(errands.leg)) {
+      errands.leg = errands.waiting;
+      errands.waiting.weight = vec3f(0.0);
     }
-    let isMiss = hit.t == FAR;
-    let ground = select(FAR, groundDistance(ray), isFirst && isMiss);
-    var surface = Surface();
-    var vertex = groundVertex(ray, min(ground, 1e15));
-    if (!isMiss) {
-      surface = surfaceAt(ray, hit);
-      vertex = surfaceVertex(surface, ray);
-      leg.weight *= throughMedium(surface.mediumBefore, hit.t);
-    }
-    if (isFirst && !isMiss) {
-      seen.t = hit.t;
-      seen.id = surface.id;
-      if (isInsideWall(surface, hit.t)) {
-        seen.sharp = insideWall(surface, ray);
-        break;
-      }
-    }
-    let lobes = vertex.lobes;
-    let refracts = brightest(lobes.refraction) > 0.0;
-    let isMirror = !refracts && polish(lobes) * brightest(lobes.reflection) > brightest(lobes.diffuse);
-    let bounces = lively && leg.role == SUBJECT && !refracts && !isMirror;
-    if (leg.role == SUBJECT && !isGuided && min(hit.t, ground) < FAR) {
-      seen.normal = vertex.normal;
-      seen.depth += min(hit.t, ground);
-      isGuided = !isMirror && brightest(lobes.refraction) <= brightest(lobes.diffuse);
-    }
-    if (!isMiss && leg.role == SUBJECT && !bounces) {
-      vertex.skyReach = OCCLUSION_RANGE * stage.pictureSize.y * footprint(seen.depth);
-    }
-
-    // Fog is lit at one point of the first leg, and then the surface or the ground is.
-    let isCutOut = isFirst && isMiss && stage.cutOut != 0u;
-    let clear = select(throughFog(ray.origin, ray.direction, hit.t), 1.0, isCutOut || leg.role == BOUNCE);
-    let haze = leg.weight * (1.0 - clear);
-    let hazeLight = haze * stage.fogColor * ambientRadiance(normalize(ray.direction + vec3f(0.0, 1.5, 0.0)));
-    addSeen(&seen, leg.role, hazeLight);
-    leg.weight *= clear;
-    var lighting = Lighting();
-    let lastStop = select(1u, 2u, min(hit.t, ground) < FAR);
-    for (var stop = select(1u, 0u, isFirst && clear < 1.0); stop < lastStop; stop++) {
-      var lit = vertex;
-      if (stop == 0u) {
-        lit = fogVertex(ray, min(fogDistance(ray, mix(1.0, clear, random2(5u).x)), hit.t));
-      }
-      lighting = illuminate(lit, lively, leg.role == SUBJECT);
-      if (stop == 0u) {
-        seen.soft += haze * (lighting.steady + lighting.noisy);
-        seen.tint += haze * 0.2;
-      }
-    }
-
-    var next = Leg();
-    if (isMiss) {
-      let shade = select(0.0, groundShade(lighting), ground < FAR);
-      if (isCutOut) {
-        seen.coverage = 0.0;
-        seen.shade = shade;
-      } else if (ground < FAR) {
-        let light = leg.weight * backdrop(ray);
-        seen.tint += light;
-        seen.soft += light * (1.0 - shade);
-      } else if (isFirst) {
-        seen.sharp += leg.weight * backdrop(ray);
+    if (inquiry.isOpen || isLeg(errands.leg)) {
+      let meeting = traceNext(&inquiry, errands.leg.ray, errands.leg.tolerance);
+      if (inquiry.isOpen) {
+        followShadow(&inquiry, meeting);
       } else {
-        // An image may hold a sun, which a lamp has already brought.
-        let radiance = environmentRadiance(ray.direction);
-        addSeen(&seen, leg.role, leg.weight * select(radiance, min(radiance, 4.0 * ambientRadiance(ray.direction)), leg.role == BOUNCE));
+        receiver = visit(&seen, &errands, &inquiry, meeting, lively);
       }
+    } else if (errands.haze > 0.0) {
+      let t = min(fogDistance(cameraRay, 1.0 - errands.haze * random2(7u).x), seen.t);
+      inquiry = startInquiry(fogVertex(cameraRay, t), lively, true);
+      receiver = Receiver(BOUNCE, vec3f(errands.haze), vec3f(0.0));
+      seen.tint += 0.2 * errands.haze;
+      errands.haze = 0.0;
     } else {
-      if (leg.role != BOUNCE && surface.entering) {
-        seen.sharp += leg.weight * surface.material.emission;
-      }
-      shadeSurface(&seen, leg, vertex, lighting);
-      if (refracts) {
-        let bent = normalize(refract(ray.direction, surface.normal, lobes.eta) - 1e-4 * surface.normal);
-        let inside = surface.position - surface.tolerance * surface.normal;
-        next = Leg(Ray(inside, 0.0, bent, FAR), leg.weight * lobes.refraction, surface.tolerance, leg.role);
-      } else if (bounces) {
-        let away = cosineDirection(surface.normal, random2(OCCLUSION_DIMENSION));
-        next = Leg(Ray(vertex.position, 0.0, away, FAR), leg.weight * lobes.diffuse, surface.tolerance, BOUNCE);
-      }
-      let mirrored = Ray(vertex.position, 0.0, reflect(ray.direction, surface.normal), FAR);
-      let role = select(max(leg.role, REFLECTION), leg.role, isMirror);
-      let reflection = Leg(mirrored, leg.weight * lobes.reflection * polish(lobes), surface.tolerance, role);
-      let isWorthTracing = brightest(reflection.weight) > FAINTEST_LEG && leg.role != BOUNCE;
-      if (isWorthTracing && !isLeg(next)) {
-        next = reflection;
-      } else if (isWorthTracing && !isLeg(waiting)) {
-        waiting = reflection;
-      } else if (isLeg(reflection)) {
-        addSeen(&seen, leg.role, USUAL_OPENNESS * reflection.weight * environmentRadiance(mirrored.direction));
-      }
+      break;
     }
-    leg = next;
-    if (!isLeg(leg)) {
-      leg = waiting;
-      waiting = Leg();
+    aimAtNextLight(&inquiry);
+    if (!inquiry.isOpen) {
+      receive(&seen, receiver, inquiry.vertex.lobes, inquiry.lighting);
     }
   }
   return seen;

@@ -29,6 +29,8 @@ struct Path {
   isBehindGlass: bool,
   coverage: f32,
   shade: f32,
+  // Of the last surface, before any widening.
+  roughness: f32,
 }
 
 fn startPath(ray: Ray) -> Path {
@@ -81,8 +83,8 @@ fn lampsAlong(path: Path, t: f32) -> vec3f {
   return light;
 }
 
-// Chooses a lobe and a direction. `inside` is where a refracted ray starts. Returns whether the path goes on.
-fn scatter(path: ptr<function, Path>, vertex: Vertex, inside: vec3f, roughness: f32) -> bool {
+// Chooses a lobe and a direction. Returns whether the path goes on.
+fn scatter(path: ptr<function, Path>, vertex: Vertex) -> bool {
   let lobes = vertex.lobes;
   let chances = lobeChances(lobes);
   let u = random2(LOBE_DIMENSION);
@@ -100,13 +102,13 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex, inside: vec3f, roughness: 
     (*path).density = chances.x * diffuseDensity(vertex, ray.direction);
     (*path).hasDiffused = true;
   } else {
-    let facet = visibleFacet(vertex.normal, vertex.toEye, select(lobes.alpha, roughness * roughness, refracts), u);
+    let facet = visibleFacet(vertex.normal, vertex.toEye, select(lobes.alpha, (*path).roughness * (*path).roughness, refracts), u);
     if (refracts) {
       var bent = refract(-vertex.toEye, facet, lobes.eta);
       if (dot(bent, vertex.normal) >= 0.0) {
         bent = refract(-vertex.toEye, vertex.normal, lobes.eta) - 1e-4 * vertex.normal;
       }
-      ray = Ray(inside, 0.0, normalize(bent), FAR);
+      ray = Ray(vertex.position - 2.0 * vertex.tolerance * vertex.normal, 0.0, normalize(bent), FAR);
       factor = lobes.refraction / chances.z;
       (*path).density = 0.0;
     } else if (chances.y > 0.0) {
@@ -130,20 +132,18 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex, inside: vec3f, roughness: 
   return fate.y < survival && (*path).vertices <= batch.bounces + MOST_REFRACTIONS;
 }
 
-// Takes a path to its next vertex. Returns whether it goes on from there.
-fn extend(path: ptr<function, Path>, slot: u32) -> bool {
+// Takes in what a path's ray met. Returns whether there is a vertex, and if so starts the inquiry into its light.
+fn arrive(path: ptr<function, Path>, inquiry: ptr<function, Inquiry>, hit: Meeting, slot: u32) -> bool {
   let ray = (*path).ray;
   let isFirst = (*path).vertices == 0u;
   firstDimension = (*path).vertices * VERTEX_DIMENSIONS + 2u;
-  let hit = traceNearest(ray, (*path).tolerance);
   let isMiss = hit.t == FAR;
   let ground = select(FAR, groundDistance(ray), isFirst && isMiss);
   let isCutOut = isFirst && isMiss && stage.cutOut != 0u;
-  var surface = Surface();
+  let surface = hit.surface;
   var vertex = groundVertex(ray, min(ground, 1e15));
   var own = vec3f(0.0);
   if (!isMiss) {
-    surface = surfaceAt(ray, hit);
     vertex = surfaceVertex(surface, ray);
     (*path).weight *= throughMedium(surface.mediumBefore, hit.t);
     own = select(vec3f(0.0), surface.material.emission, surface.entering);
@@ -154,10 +154,8 @@ fn extend(path: ptr<function, Path>, slot: u32) -> bool {
     }
   } else if (isCutOut) {
     (*path).coverage = 0.0;
-  } else if (isFirst) {
-    own = backdrop(ray);
   } else {
-    own = environmentRadiance(ray.direction);
+    own = backdrop(ray, isFirst);
   }
 
   var clear = 1.0;
@@ -210,18 +208,24 @@ fn extend(path: ptr<function, Path>, slot: u32) -> bool {
   if ((*path).hasDiffused) {
     vertex.lobes.alpha = max(vertex.lobes.alpha, BOUNCED_ALPHA);
   }
-  let lighting = illuminate(vertex, true, true);
   if (isGround) {
+    (*path).soft = own;
+  }
+  (*path).roughness = surface.material.roughness;
+  *inquiry = startInquiry(vertex, true, true);
+  return true;
+}
+
+// Adds the light that an inquiry found. Returns whether the path goes on.
+fn depart(path: ptr<function, Path>, vertex: Vertex, lighting: Lighting) -> bool {
+  if (vertex.skyReach == FAR) {
     let shade = groundShade(lighting);
-    (*path).shade = select(0.0, shade, isCutOut);
-    (*path).soft = own * (1.0 - shade);
+    (*path).shade = shade * (1.0 - (*path).coverage);
+    (*path).soft *= 1.0 - shade;
     return false;
   }
-  if (isFirst && !hasFog() && stage.lensRadius == 0.0) {
-    (*path).sharp += (*path).weight * lighting.steady;
-    gather(path, lighting.noisy, 1u);
-  } else {
-    gather(path, lighting.steady + lighting.noisy, (*path).bounces + 1u);
-  }
-  return scatter(path, vertex, surface.position - surface.tolerance * surface.normal, surface.material.roughness);
+  let isSharp = (*path).vertices == 0u && !hasFog() && stage.lensRadius == 0.0;
+  (*path).sharp += select(vec3f(0.0), (*path).weight * lighting.steady, isSharp);
+  gather(path, lighting.noisy + select(lighting.steady, vec3f(0.0), isSharp), (*path).bounces + 1u);
+  return scatter(path, vertex);
 }

@@ -1,4 +1,4 @@
-// Direct light at a point. Every integrator calls `illuminate` from one place, so that the tracer is inlined once.
+// Where light scatters, and the samples of lights that arrive there.
 // The including program defines `random2(dimension)`, `lightShare(lightDensity, lobeDensity)` and FOLLOWS_PATHS.
 
 const LAMP_DIMENSION: u32 = 0;
@@ -65,23 +65,24 @@ fn diffuseDensity(vertex: Vertex, direction: vec3f) -> f32 {
   return max(dot(vertex.normal, direction), 0.0) / PI;
 }
 
-fn scatteredLight(vertex: Vertex, sample: LightSample, arrival: Arrival) -> vec3f {
+// The share of a sample's light that goes on to the eye.
+fn scatteredShare(vertex: Vertex, sample: LightSample, crossedGlass: bool) -> vec3f {
   let lobes = vertex.lobes;
   let chances = lobeChances(lobes);
   let diffuse = diffuseDensity(vertex, sample.direction);
   // Behind glass, paths leave diffuse light to these samples, and these leave reflections to paths.
-  var weight = lobes.diffuse * diffuse * select(lightShare(sample.density, chances.x * diffuse), 1.0, arrival.crossedGlass);
-  if (chances.y > 0.0 && select(sample.emitter == 0u, !arrival.crossedGlass, FOLLOWS_PATHS)) {
+  var weight = lobes.diffuse * diffuse * select(lightShare(sample.density, chances.x * diffuse), 1.0, crossedGlass);
+  if (chances.y > 0.0 && select(sample.emitter == 0u, !crossedGlass, FOLLOWS_PATHS)) {
     // Without paths, a mirror shows a lamp only if its highlight is wide enough to be sampled.
     let alpha = select(max(lobes.alpha, 0.04), lobes.alpha, FOLLOWS_PATHS);
     let density = reflectionDensity(vertex.normal, vertex.toEye, sample.direction, alpha);
     let share = lightShare(sample.density, chances.y * density);
     weight += lobes.reflection * density * unmasked(dot(vertex.normal, sample.direction), alpha) * share;
   }
-  return weight * arrival.light;
+  return weight;
 }
 
-// After the steady lamps, `illuminate` samples these in turn.
+// After the steady lamps, these are sampled in turn.
 const CHOSEN_LAMP: u32 = 0;
 const GLOWING_SURFACES: u32 = 1;
 const ENVIRONMENT_IMAGE: u32 = 2;
@@ -110,40 +111,11 @@ fn sampleLight(vertex: Vertex, turn: u32, spread: bool) -> LightSample {
   }
   if (source == OPEN_SKY && vertex.skyReach > 0.0) {
     // Rays of many lengths make near things hide more of the sky than far ones.
-    let reach = min(vertex.skyReach * (0.05 + 2.0 * pow(random2(CHOICE_DIMENSION + 4u).x, 2.0)), FAR);
+    let along = random2(CHOICE_DIMENSION + 4u).x;
+    let reach = min(vertex.skyReach * (0.05 + 2.0 * along * along), FAR);
     return LightSample(cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION)), reach, vec3f(1.0), 0.0, 0u);
   }
   return LightSample(vertex.normal, 0.0, vec3f(0.0), 0.0, 0u);
-}
-
-// `spread` softens the shadows of suns and bulbs. Without `thorough`, only the steady lamps count.
-fn illuminate(vertex: Vertex, spread: bool, thorough: bool) -> Lighting {
-  var lighting = Lighting(vec3f(0.0), vec3f(0.0), 0.0, vec3f(1.0));
-  let skyTurn = stage.steadyLamps + OPEN_SKY;
-  for (var turn = 0u; turn < select(stage.steadyLamps, skyTurn + 1u, thorough); turn++) {
-    let sample = sampleLight(vertex, turn, spread);
-    if (brightest(sample.light) <= 0.0 || !(isInFog(vertex) || dot(vertex.normal, sample.direction) > 0.0)) {
-      continue;
-    }
-    var arrival = arrivingLight(vertex.position, vertex.tolerance, sample);
-    if (turn == skyTurn) {
-      lighting.openness = arrival.light;
-      continue;
-    }
-    let clear = throughFog(vertex.position, sample.direction, sample.reach);
-    arrival.light *= clear;
-    let light = scatteredLight(vertex, sample, arrival);
-    if (vertex.skyReach == FAR) {
-      let open = select(clear * sample.light, arrival.light, sample.emitter != 0u);
-      lighting.unshadowed += luminance(open) * sample.direction.y / PI;
-      lighting.noisy += arrival.light * sample.direction.y / PI;
-    } else if (turn < stage.steadyLamps && (spread || sample.density == 0.0)) {
-      lighting.steady += light;
-    } else {
-      lighting.noisy += light;
-    }
-  }
-  return lighting;
 }
 
 // What a camera inside an opaque shape sees of its wall. No light gets there, so it is lit from the eye.
@@ -155,13 +127,16 @@ fn isInsideWall(surface: Surface, t: f32) -> bool {
   return surface.material.transmission == 0.0 && (!surface.entering || t == 0.0);
 }
 
-// The environment and the suns in it, as the camera sees them.
-fn backdrop(ray: Ray) -> vec3f {
+// The environment, and with `showsSun` the sun's disc as a camera sees it.
+fn backdrop(ray: Ray, showsSun: bool) -> vec3f {
   var light = environmentRadiance(ray.direction);
-  if (stage.lampCount > 0u && lampAt(0u).visible != 0u && ray.direction.y > 0.0) {
+  if (showsSun && ray.direction.y > 0.0 && stage.lampCount > 0u && lampAt(0u).visible != 0u) {
     // At its full radiance a sun would leave a jagged edge and flood the bloom.
-    let disc = lampAlong(lampAt(0u), Ray(ray.origin, 0.0, ray.direction, FAR)).rgb;
-    light += disc * min(12.0 / max(brightest(disc), 1e-6), 1.0);
+    let disc = discOf(lampAt(0u), ray.origin);
+    if (isInCone(disc.axis, disc.cap, ray.direction)) {
+      let radiance = discRadiance(disc);
+      light += radiance * min(12.0 / max(brightest(radiance), 1e-6), 1.0);
+    }
   }
   return light;
 }

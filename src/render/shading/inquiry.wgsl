@@ -1,0 +1,113 @@
+// Finds the direct light at a vertex, one shadow ray at a time. Integrators trace these rays in the same loop as their
+// own, so that the tracer is compiled into a kernel once, and GPU lanes with different errands still trace together.
+//
+// Light passes clear bodies in a straight line, tinted and dimmed. That stands in for caustics, which would take
+// thousands of samples, and lets the sun into water and through windows.
+
+const MOST_PANES: u32 = 12;
+
+struct Inquiry {
+  vertex: Vertex,
+  lighting: Lighting,
+  // Whether `sample` is being traced.
+  isOpen: bool,
+  sample: LightSample,
+  // Where its ray starts, and the clear surfaces that it has crossed.
+  origin: vec3f,
+  tolerance: f32,
+  panes: u32,
+  // The number of lights tried so far, and to try in all.
+  turn: u32,
+  turns: u32,
+  spread: bool,
+}
+
+// What a ray met. `surface` is blank for a miss, and for a shadow that needs no more than `t`.
+struct Meeting {
+  t: f32,
+  surface: Surface,
+}
+
+// `spread` softens the shadows of suns and bulbs. Without `thorough`, only the steady lamps count.
+fn startInquiry(vertex: Vertex, spread: bool, thorough: bool) -> Inquiry {
+  let turns = stage.steadyLamps + select(0u, OPEN_SKY + 1u, thorough);
+  let lighting = Lighting(vec3f(0.0), vec3f(0.0), 0.0, vec3f(0.0));
+  return Inquiry(vertex, lighting, false, LightSample(), vec3f(0.0), 0.0, 0u, 0u, turns, spread);
+}
+
+// Traces the inquiry's shadow ray if it has one open, and otherwise the integrator's own ray.
+fn traceNext(inquiry: ptr<function, Inquiry>, ownRay: Ray, ownTolerance: f32) -> Meeting {
+  var ray = ownRay;
+  var tolerance = ownTolerance;
+  var needsSurface = true;
+  if ((*inquiry).isOpen) {
+    ray = Ray((*inquiry).origin, 0.0, (*inquiry).sample.direction, (*inquiry).sample.reach);
+    tolerance = (*inquiry).tolerance;
+    needsSurface = (*inquiry).sample.emitter != 0u || stage.hasClearBodies != 0u;
+  }
+  let hit = traceNearest(ray, tolerance);
+  var meeting = Meeting(hit.t, Surface());
+  if (hit.t < FAR && needsSurface) {
+    meeting.surface = surfaceAt(ray, hit);
+  }
+  return meeting;
+}
+
+// Opens a shadow ray towards the next light that could reach the vertex, if there is one.
+fn aimAtNextLight(inquiry: ptr<function, Inquiry>) {
+  let vertex = (*inquiry).vertex;
+  while (!(*inquiry).isOpen && (*inquiry).turn < (*inquiry).turns) {
+    var sample = sampleLight(vertex, (*inquiry).turn, (*inquiry).spread);
+    (*inquiry).turn++;
+    if (brightest(sample.light) > 0.0 && (isInFog(vertex) || dot(vertex.normal, sample.direction) > 0.0)) {
+      if ((*inquiry).turn <= stage.steadyLamps + OPEN_SKY) {
+        sample.light *= throughFog(vertex.position, sample.direction, sample.reach);
+        (*inquiry).lighting.unshadowed += select(luminance(sample.light) * sample.direction.y / PI, 0.0, sample.emitter != 0u);
+      }
+      (*inquiry).isOpen = true;
+      (*inquiry).sample = sample;
+      (*inquiry).origin = vertex.position;
+      (*inquiry).tolerance = vertex.tolerance;
+      (*inquiry).panes = 0u;
+    }
+  }
+}
+
+fn receiveLight(inquiry: ptr<function, Inquiry>, light: vec3f) {
+  let sample = (*inquiry).sample;
+  let turn = (*inquiry).turn - 1u;
+  if (turn == stage.steadyLamps + OPEN_SKY) {
+    (*inquiry).lighting.openness = light;
+  } else if ((*inquiry).vertex.skyReach == FAR) {
+    // The ground sends no path onwards, and is darkened only by shadows.
+    (*inquiry).lighting.noisy += select(light * sample.direction.y / PI, vec3f(0.0), sample.emitter != 0u);
+  } else {
+    let scattered = light * scatteredShare((*inquiry).vertex, sample, (*inquiry).panes > 0u);
+    let isSteady = turn < stage.steadyLamps && ((*inquiry).spread || sample.density == 0.0);
+    (*inquiry).lighting.steady += select(vec3f(0.0), scattered, isSteady);
+    (*inquiry).lighting.noisy += select(scattered, vec3f(0.0), isSteady);
+  }
+}
+
+// Takes in what the open shadow ray met. It stays open only if it goes on through a clear body.
+fn followShadow(inquiry: ptr<function, Inquiry>, meeting: Meeting) {
+  let surface = meeting.surface;
+  let sample = (*inquiry).sample;
+  let light = sample.light * throughMedium(surface.mediumBefore, meeting.t);
+  var arrives = meeting.t == FAR && sample.emitter == 0u;
+  if (sample.emitter != 0u && surface.entering && brightest(surface.material.emission) > 0.0) {
+    arrives = emitterOwning(surface) == sample.emitter;
+  }
+  let clear = clearness(surface);
+  (*inquiry).isOpen = !arrives && clear > 0.0 && (*inquiry).panes < MOST_PANES;
+  if (arrives) {
+    receiveLight(inquiry, light * select(surface.material.emission, vec3f(1.0), sample.emitter == 0u));
+  } else if ((*inquiry).isOpen) {
+    let reflected = fresnel(saturate(-dot(surface.normal, sample.direction)), 1.0 / surface.material.ior);
+    (*inquiry).sample.light = light * clear * (1.0 - reflected) * surfaceTint(surface.material);
+    (*inquiry).sample.reach = max(sample.reach - meeting.t, 0.0);
+    (*inquiry).origin = surface.position - surface.tolerance * surface.normal;
+    (*inquiry).tolerance = surface.tolerance;
+    (*inquiry).panes++;
+  }
+}
