@@ -21,7 +21,7 @@ const SHAPES_A_SPECIES = 8;
 /** In wider cells, woods are a raised canopy and not single trees. */
 export const WIDEST_TREE_CELL = 4;
 const CANOPY_HEIGHT = 9;
-const STEEPEST_SLOPE = 0.95;
+const STEEPEST_SLOPE = 1.1;
 
 export class Forest {
   readonly #seed: number;

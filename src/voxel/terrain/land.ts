@@ -10,13 +10,12 @@ import type { TerrainSettings } from './settings.ts';
 /** Caves are too small to see in wider cells. */
 const WIDEST_CAVE_CELL = 2;
 /** Rise over run at which soil gives way to bare rock. */
-const CLIFF_SLOPE = 1.05;
-/** Shades of the rock beds that show in cliffs, from the bottom up and repeating. */
+const CLIFF_SLOPE = 1.2;
+/** Shades of the rock beds, from the bottom up and repeating. */
 const BEDS = [1, 2, 2, 3, 2, 1, 2, 3, 4, 3, 2, 2, 3, 1, 0, 2];
-const BED_THICKNESS = 3;
 
-/** Bedrock changes shade only from one chunk to the next, so that chunks inside hills are uniform and take no room. */
-const bedrockAt = (y: number): number => RAMP.rock.first + Math.min(2, y >> 4);
+/** Beds are level and as thick as a brick, so the rock inside hills is a few chunks, each stored once. */
+const bedrockAt = (y: number): number => RAMP.rock.first + BEDS[(y >> 2) & 15];
 
 /** The built-in generator: sea, beaches, hills, woods, mountains and caves. */
 export class Land implements TerrainGenerator {
@@ -74,18 +73,17 @@ export class Land implements TerrainGenerator {
     const top = ground < seaLevel - 0.5 ? Math.min(column.layerAt(ground), shore - 1) : column.layerAt(ground);
 
     const isSnow = altitude + 0.1 * mottle + 0.04 * grain - 0.12 * slope > 0.88 && slope < 1.9 + mottle;
-    const isCliff = slope + 0.25 * mottle + 0.15 * grain > CLIFF_SLOPE - 1.8 * Math.max(0, altitude - 0.55);
+    const isCliff = slope + 0.25 * mottle + 0.15 * grain > CLIFF_SLOPE - 2.4 * Math.max(0, altitude - 0.5);
     const skin = Math.max(0, top - Math.ceil((3 + slope * cellWidth) / cellHeight));
     for (let j = solid; j < skin; j++) cells[pillar + LAYER_CELLS * j] = bedrockAt(j * cellHeight);
 
     if (isSnow || isCliff) {
       for (let j = skin; j < top; j++) {
-        const bed = Math.floor((j * cellHeight + 3 * mottle + grain) / BED_THICKNESS);
-        cells[pillar + LAYER_CELLS * j] = RAMP.rock.first + BEDS[bed & 15];
+        cells[pillar + LAYER_CELLS * j] = bedrockAt(j * cellHeight + 4 * mottle + 2 * grain);
       }
       if (isSnow) column.fillPillar(pillar, Math.max(0, top - 2), top, shade(RAMP.snow, 0.6 + mottle));
     } else if (top < shore) {
-      column.fillPillar(pillar, skin, top, shade(RAMP.seabed, 1.05 - (seaLevel - ground) / 14 + 0.06 * grain));
+      column.fillPillar(pillar, skin, top, shade(RAMP.seabed, 1.05 - (seaLevel - ground) / 18 + 0.06 * grain));
     } else if (seaLevel > 0 && ground < seaLevel + 2.2 + 1.2 * mottle + 0.5 * grain) {
       column.fillPillar(pillar, skin, top, shade(RAMP.sand, 0.3 + (ground - seaLevel) / 3.5 + 0.25 * grain));
     } else {

@@ -9,13 +9,13 @@ const RAMPS = {
   grass: matt('#3f7d34', '#498838', '#55923b', '#629b3e', '#71a342', '#82aa48', '#95ae52', '#a6ad5e'),
   soil: matt('#6e4f35', '#7c5b3d'),
   /** From dark to light. */
-  rock: matt('#5f5d60', '#6d6a69', '#7b7671', '#89827a', '#988f83'),
+  rock: matt('#6b6664', '#79726c', '#878075', '#958c7e', '#a59884'),
   /** From wet to dry. */
   sand: matt('#b9a577', '#d0bb88', '#dfcb98', '#e8d7a8'),
   /** From deep to shallow. */
-  seabed: matt('#1d4e6e', '#24627d', '#33798a', '#4b9195', '#6ea69b', '#98b29a'),
+  seabed: matt('#2c7494', '#35829b', '#43919f', '#59a1a2', '#7ab0a3', '#a2bba0'),
   snow: matt('#e3eaf2', '#f3f6fa'),
-  water: [{ color: '#8fd6e3', roughness: 0.04, transmission: 1, ior: 1.33, absorption: 0.12 }],
+  water: [{ color: '#8fd6e3', roughness: 0.04, transmission: 1, ior: 1.33, absorption: 0.06 }],
   bark: matt('#4f3826', '#5f452e'),
   birchBark: matt('#4a4640', '#ddd8ca'),
   oakLeaves: matt('#2b5f28', '#38752d', '#4a8a35'),

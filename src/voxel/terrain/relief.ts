@@ -21,31 +21,31 @@ export class Relief {
     this.#seed = subseed(seed, 1);
     this.#base = height < 40 ? Math.round(height / 5) : 8 * Math.round(height / 48);
     this.#rise = height - this.#base - 2;
-    this.#frequency = 1 / (featureSize * (110 + 1.5 * height));
+    this.#frequency = 1 / (featureSize * Math.max(110 + 1.5 * height, 2.8 * height - 100));
     this.seaLevel = water > 0 || island ? this.#base : 0;
-    this.snowLine = this.#base + Math.max(0.6 * this.#rise, 56);
+    this.snowLine = this.#base + Math.max(0.62 * this.#rise, 64);
   }
 
   height(x: number, z: number): number {
     const seed = this.#seed;
-    const { mountains, water, island } = this.#settings;
+    const { mountains, island } = this.#settings;
     const plainU = x * this.#frequency;
     const plainV = z * this.#frequency;
     // Bending the plane makes coasts and ridges wander.
     const u = plainU + 0.07 * noise(seed + 10, 2.3 * plainU + 0.3, 2.3 * plainV + 0.6);
     const v = plainV + 0.07 * noise(seed + 11, 2.3 * plainU + 0.8, 2.3 * plainV + 0.2);
-    const coast = fractal(seed + 20, u, v, 4);
-    const region = noise(seed + 30, u / 7, v / 7);
-    let inland = island ? this.#islandInland(x, z, coast) : 0.8 * coast + 0.7 * region + 1.3 * (0.5 - water);
+    let inland = island ? this.#islandInland(x, z) : this.#continentInland(u, v);
     if (this.seaLevel === 0) inland = 0.1 + Math.abs(inland) * 0.8;
     if (inland < 0) return this.#base - (this.#base - 2) * softLimit(-inland * (1.2 - 5 * inland));
 
-    const hills = 0.5 + 0.5 * fractal(seed + 40, 3.1 * u, 3.1 * v, 3);
-    const lowland = 0.12 * inland + 0.17 * smoothstep(0.02, 0.45, inland) * Math.max(hills, 0);
-    const uplift = inland + 0.3 * noise(seed + 50, 1.3 * u + 0.4, 1.3 * v + 0.4);
-    const range = smoothstep(0, 0.3, inland) * smoothstep(0.6 - 0.9 * mountains, 1.35 - 0.9 * mountains, uplift);
-    const peaks = range > 0 ? Math.min(1, 4 * mountains) * range * ridges(seed + 60, 1.7 * u, 1.7 * v, 5) : 0;
-    return this.#base + this.#rise * softLimit(lowland + 0.85 * peaks);
+    const hills = 0.5 + 0.5 * fractal(seed + 40, 2.7 * u, 2.7 * v, 3);
+    const lowland = 0.1 * inland + 0.15 * smoothstep(0, 0.5, inland) * Math.max(hills, 0);
+    const uplift = island ? inland : 0.5 * inland + 0.25 + 0.4 * noise(seed + 50, 0.6 * u + 0.4, 0.6 * v + 0.4);
+    const range = smoothstep(-0.05, 0.85, inland) * smoothstep(0.45 - mountains, 1.3 - mountains, uplift);
+    const crest = range > 0 && mountains > 0 ? ridges(seed + 60, 1.25 * u, 1.25 * v, 6) : 0;
+    const peaks =
+      Math.min(1, 3 * mountains) * range * (0.1 + 0.3 * crest + 0.5 * crest * crest) * (0.75 + 0.3 * uplift);
+    return this.#base + this.#rise * softLimit(lowland + peaks);
   }
 
   /** From 0 (lush) to 1 (dry). */
@@ -60,13 +60,20 @@ export class Relief {
     return Math.min(1, 8 * trees) * mix(0.025, 0.85, smoothstep(-0.15, 0.25, patch + 1.8 * (trees - 0.53)));
   }
 
-  /** Above zero on land, and about 1 in the middle of an island. */
-  #islandInland(x: number, z: number, coast: number): number {
+  /** Above zero on land, and about 1 far from the sea. */
+  #continentInland(u: number, v: number): number {
+    const coasts = fractal(this.#seed + 20, 0.85 * u, 0.85 * v, 4);
+    return 0.65 * coasts + 0.7 * noise(this.#seed + 30, u / 7, v / 7) + 1.3 * (0.5 - this.#settings.water);
+  }
+
+  /** The same, falling from the middle of each island. */
+  #islandInland(x: number, z: number): number {
     const [width, , depth] = this.#settings.size;
     const u = 2 * (x / width - Math.round(x / width));
     const v = 2 * (z / depth - Math.round(z / depth));
     const radius = Math.sqrt(u * u + v * v);
-    return mix(1.05 - 1.5 * radius + 0.36 * coast, -0.6, smoothstep(0.74, 1, radius));
+    const bays = fractal(this.#seed + 20, (3.2 * x) / width + 0.3, (3.2 * z) / depth + 0.3, 4);
+    return mix(1.05 - 1.45 * radius + 0.55 * radius * bays, -0.5, smoothstep(0.7, 1.05, radius));
   }
 }
 
