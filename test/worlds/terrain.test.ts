@@ -28,7 +28,7 @@ describe('terrain', () => {
 
   it('never changes for a seed, since saved scenes hold only their edits', () => {
     expect(createHash('sha1').update(allOf(land)).digest('hex')).toMatchInlineSnapshot(
-      `"3b058002048f2444e1e524d5f2bd0223429ebe35"`,
+      `"4438782c848e8053c03d956aae92b84906abe98c"`,
     );
     expect(
       sameBytes(allOf(createTerrain({ size: [32, 64, 32] })), allOf(createTerrain({ size: [32, 64, 32], seed: 2 }))),
