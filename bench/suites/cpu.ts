@@ -12,9 +12,9 @@ const DRIVERS = {
   SwiftShader: ['ISOLITH_SWIFTSHADER', '/usr/lib/chromium/vk_swiftshader_icd.json'],
   lavapipe: ['ISOLITH_LAVAPIPE', '/usr/share/vulkan/icd.d/lvp_icd.x86_64.json'],
 };
-const ROUNDS = 7;
+const ROUNDS = 5;
 /** Long enough for helpers to start and for V8 to optimise. */
-const WARM_UP_MS = 1000;
+const WARM_UP_MS = 600;
 const LEAST_AGREEMENT = 0.99;
 
 async function openDrivers(): Promise<Record<string, Device>> {
@@ -39,21 +39,25 @@ interface Entrant {
   readonly job: Job;
 }
 
-/** The best wall time of each. They take turns, so that other load on the machine falls on all alike. */
-async function race(entrants: readonly Entrant[]): Promise<Record<string, number>> {
-  const best: Record<string, number> = {};
+type Times = Record<string, number>;
+
+/** The best times of each. They take turns, so that other load on the machine falls on all alike. */
+async function race(entrants: readonly Entrant[]): Promise<{ wall: Times; processor: Times }> {
+  const [wall, processor]: Times[] = [{}, {}];
   for (let round = 0; round <= ROUNDS; round++) {
     for (const { name, device, job } of entrants) {
       const warm = performance.now() + (round === 0 && device.info.kind === 'cpu' ? WARM_UP_MS : 0);
       do {
-        const start = performance.now();
+        const [start, usage] = [performance.now(), process.cpuUsage()];
         await job.run();
         await device.finish();
-        best[name] = Math.min(best[name] ?? Infinity, performance.now() - start);
+        const { user, system } = process.cpuUsage(usage);
+        wall[name] = Math.min(wall[name] ?? Infinity, performance.now() - start);
+        processor[name] = Math.min(processor[name] ?? Infinity, (user + system) / 1000);
       } while (performance.now() < warm);
     }
   }
-  return best;
+  return { wall, processor };
 }
 
 async function checkAgreement(work: string, [ours, ...others]: readonly Entrant[]): Promise<void> {
@@ -70,7 +74,7 @@ async function checkAgreement(work: string, [ours, ...others]: readonly Entrant[
 
 const suite: Suite = async ({ wants, dataFile, report }) => {
   const cores = availableParallelism();
-  const size: Size = cores > 4 ? [960, 540] : [320, 180];
+  const size: Size = cores > 4 ? [960, 540] : [256, 144];
   const fewer = [1, 2].filter((threads) => threads < cores);
   const devices: Record<string, Device> = { ours: await openDevice({ kind: 'cpu' }), ...(await openDrivers()) };
   for (const threads of fewer) devices[`ours on ${threads}`] = await openDevice({ kind: 'cpu', threads });
@@ -82,9 +86,19 @@ const suite: Suite = async ({ wants, dataFile, report }) => {
       if (job) entrants.push({ name, device, job });
     }
     if (entrants.length === 0) continue;
-    const { ours, ...others } = await race(entrants);
+    const { wall, processor } = await race(entrants);
+    const { ours, ...others } = wall;
+    const shares = Object.keys(DRIVERS).flatMap((name) =>
+      name in processor ? `${name} ${(processor[name] / processor.ours).toFixed(1)}x` : [],
+    );
     await checkAgreement(work, entrants);
-    report({ work, unit: 'ms', ours, others, note: `${size.join(' × ')}, ${cores} threads` });
+    report({
+      work,
+      unit: 'ms',
+      ours,
+      others,
+      note: `${size.join(' × ')}, ${cores} threads${shares.length > 0 ? `; by processor time: ${shares.join(', ')}` : ''}`,
+    });
     for (const { job } of entrants) job.dispose();
   }
   for (const device of Object.values(devices)) device.dispose();

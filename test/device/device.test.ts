@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { IsolithError } from '../../src/base/errors.ts';
 import { hostHeap } from '../../src/device/heap.ts';
 import { openDevice } from '../../src/node/device.ts';
@@ -107,6 +107,16 @@ describe('the CPU device', () => {
 test('openDevice refuses bad options', async () => {
   await expect(openDevice({ kind: 'cuda' })).rejects.toThrow('auto, gpu or cpu, not cuda');
   await expect(openDevice({ threads: 0 })).rejects.toThrow('from 1 to 256, not 0');
+});
+
+test.skipIf(!wantsDevice('gpu'))('a GPU that runs out of memory says so once, and works on', async () => {
+  const device = await openDevice({ kind: 'gpu' });
+  const pop = device.native.popErrorScope.bind(device.native);
+  vi.spyOn(device.native, 'popErrorScope').mockImplementationOnce(() => pop().then(() => ({ message: 'full' })));
+  const buffer = device.createBuffer(2 ** 20, 'film');
+  await expect(device.read(buffer)).rejects.toThrow('The GPU is out of memory: the film needs 1 MiB.');
+  await expectCensus(device, [4, 2, 2], 3);
+  device.dispose();
 });
 
 test.skipIf(!wantsDevice('gpu'))('a lost GPU fails its next wait with a clear message', async () => {

@@ -28,7 +28,9 @@ export class GpuDevice implements Device {
   #uniformEnd = 0;
   #encoder: GPUCommandEncoder | undefined;
   #timer: GpuTimer | undefined;
-  #failure: Error | undefined;
+  /** Shared by the waits under way, and replaced once one reports it, so smaller work can follow a failed allocation. */
+  #outcome: { failure?: Error } = {};
+  #loss: Error | undefined;
 
   /** `release` runs on `dispose`; a device that is borrowed from another library passes none. */
   constructor(
@@ -43,7 +45,7 @@ export class GpuDevice implements Device {
       usage: BUFFER_USAGE.uniform | BUFFER_USAGE.copyDestination,
     });
     this.lost = native.lost.then(({ message }) => {
-      this.#failure ??= new IsolithError(`The GPU device was lost: ${message}`);
+      this.#loss = new IsolithError(`The GPU device was lost: ${message}`);
       return message;
     });
   }
@@ -167,17 +169,20 @@ export class GpuDevice implements Device {
   }
 
   async #settle(wait: () => Promise<unknown>): Promise<void> {
+    const outcome = this.#outcome;
     this.flush();
     await wait().catch((error: Error) => {
-      this.#failure ??= new IsolithError(`The GPU stopped answering: ${error.message}`);
+      outcome.failure ??= new IsolithError(`The GPU stopped answering: ${error.message}`);
     });
-    if (this.#failure) throw this.#failure;
+    if (outcome.failure && outcome === this.#outcome) this.#outcome = {};
+    const failure = this.#loss ?? outcome.failure;
+    if (failure) throw failure;
   }
 
   #popErrorScope(describe: (message: string) => Error): void {
     this.native.popErrorScope().then(
       (error) => {
-        if (error) this.#failure ??= describe(error.message);
+        if (error) this.#outcome.failure ??= describe(error.message);
       },
       // The scope of a lost device rejects, and `lost` reports that.
       () => {},
