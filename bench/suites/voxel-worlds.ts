@@ -79,20 +79,27 @@ async function timeRays({ report }: Context, world: VoxelWorld): Promise<void> {
     Array.from({ length: RAY_COUNT }, () => {
       const target = add(randomGround(world, random), [0.5, 0, 0.5]);
       const offset: Vec3 = [random(-spread, spread), random(0.5 * height, height), random(-spread, spread)];
-      const origin = perAxis((axis) => Math.min(Math.max(target[axis] + offset[axis], -255.5), axis === 1 ? 511.5 : 255.5));
+      const origin = perAxis((axis) =>
+        Math.min(Math.max(target[axis] + offset[axis], -255.5), axis === 1 ? 511.5 : 255.5),
+      );
       return { origin, direction: normalize(perAxis((axis) => target[axis] - origin[axis])) };
     });
-  const [position, normal] = [[0, 0, 0], [0, 0, 0]];
+  const [position, normal] = [
+    [0, 0, 0],
+    [0, 0, 0],
+  ];
   for (const [work, rays, maxDistance] of [
     ['raycast, picking rays', raysFrom(200, 250), 900],
     ['raycast, rays of a few cells', raysFrom(3, 3), 8],
   ] as const) {
     const options = { maxDistance };
     const cast = ({ origin, direction }: TestRay): number => world.raycast(origin, direction, options)?.index ?? 0;
-    const castPeer = ({ origin, direction }: TestRay): number => traceRay(getVoxel, origin, direction, maxDistance, position, normal);
+    const castPeer = ({ origin, direction }: TestRay): number =>
+      traceRay(getVoxel, origin, direction, maxDistance, position, normal);
     const differing = rays.filter((ray) => cast(ray) !== castPeer(ray)).length;
     if (differing > rays.length / 1000) throw new Error(`${work}: ${differing} rays differ from fast-voxel-raycast.`);
-    const nanoseconds = async (all: () => number): Promise<number> => (1e6 * (await wallMilliseconds(all))) / rays.length;
+    const nanoseconds = async (all: () => number): Promise<number> =>
+      (1e6 * (await wallMilliseconds(all))) / rays.length;
     report({
       work,
       unit: 'ns',
@@ -135,7 +142,13 @@ const suite: Suite = async (context) => {
   const land = createTerrain({ size: [SIDE, SIDE, SIDE] });
   land.raycast([0, SIDE, 0], [0, -1, 0]);
   const note = `${land.count} solid cells`;
-  report({ work: '512³ terrain, memory', unit: 'bytes a cell', ours: land.bytes / SIDE ** 3, others: { dense: 1 }, note });
+  report({
+    work: '512³ terrain, memory',
+    unit: 'bytes a cell',
+    ours: land.bytes / SIDE ** 3,
+    others: { dense: 1 },
+    note,
+  });
   if (wants('raycast')) await timeRays(context, land);
   if (wants('writeChunk, set')) await timeWrites(context, land);
   if (wants('one voxel set')) await timeSingleEdits(context, land);

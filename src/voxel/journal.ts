@@ -42,13 +42,15 @@ export class Journal {
     private readonly cells: CellStore,
     private readonly palette: Palette,
   ) {
-    cells.watchers.add(this.#onChunk);
+    cells.flush();
+    cells.recorders.add(this.#onChunk);
     palette.watchers.add(this.#onMaterial);
   }
 
   finish(): VoxelEdit {
     const { cells, palette } = this;
-    cells.watchers.delete(this.#onChunk);
+    cells.flush();
+    cells.recorders.delete(this.#onChunk);
     palette.watchers.delete(this.#onMaterial);
     const changes = [...this.#chunks.values()];
     for (const change of changes) change.after = cells.chunks.retain(cells.map.get(...change.at));

@@ -85,6 +85,7 @@ export class Palette {
     const clean = checked(material);
     const known = this.#indexByText.get(JSON.stringify(clean));
     if (known !== undefined) return known;
+    cells.flush();
     const above = Math.max(this.highestIndex, cells.chunks.bricks.highestMaterial) + 1;
     const index = above <= MAX_MATERIAL ? above : this.#lowestFree(cells);
     this.#store(index, clean);

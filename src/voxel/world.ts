@@ -61,7 +61,7 @@ export class VoxelWorld {
 
   /** The memory that the world takes, including what undoable edits hold on to. */
   get bytes(): number {
-    return this.cells.chunks.bytes + this.cells.map.bytes + (this.#traceable?.bytes ?? 0);
+    return this.cells.map.bytes + this.cells.chunks.bytes + (this.#traceable?.bytes ?? 0);
   }
 
   /** The material index of a cell, or 0. */
@@ -74,10 +74,7 @@ export class VoxelWorld {
   set(x: number, y: number, z: number, index: number): void {
     checkCell(x, y, z);
     checkMaterialIndex(index, 0);
-    const { chunks, map } = this.cells;
-    const chunk = map.get(x >> 4, y >> 4, z >> 4);
-    if (chunks.materialAt(chunk, x, y, z) === index) return;
-    this.cells.put(x >> 4, y >> 4, z >> 4, chunks.withCell(chunk, x, y, z, index));
+    this.cells.set(x, y, z, index);
   }
 
   /**
@@ -179,6 +176,7 @@ export class VoxelWorld {
       if (this.cells.isTracked) listener([cx, cy, cz]);
     };
     const onMaterial = (): void => listener();
+    this.cells.flush();
     this.cells.watchers.add(onChunk);
     this.palette.watchers.add(onMaterial);
     return () => {
@@ -207,10 +205,12 @@ export class VoxelWorld {
   /** Makes changes that are no edits, such as generating or unloading terrain: no edit or listener hears of them. */
   protected untracked(work: () => void): void {
     const { isTracked } = this.cells;
+    this.cells.flush();
     this.cells.isTracked = false;
     try {
       work();
     } finally {
+      this.cells.flush();
       this.cells.isTracked = isTracked;
     }
   }

@@ -27,6 +27,7 @@ describe('a world and a plain map of cells', () => {
   const material = fc.constantFrom(0, 0, 1, 2, 65_535);
   const change = fc.oneof(
     { weight: 3, arbitrary: fc.record({ kind: fc.constant('set'), slot, at, material }) },
+    fc.record({ kind: fc.constant('run'), slot, at, material }),
     fc.record({ kind: fc.constant('fill'), slot, material }),
     fc.record({ kind: fc.constant('copy'), slot, from: slot }),
     fc.record({ kind: fc.constant('write'), slot, seed: fc.nat(3), count: fc.constantFrom(1, 2, 3, 9, 400) }),
@@ -35,12 +36,17 @@ describe('a world and a plain map of cells', () => {
   function apply(world, model, { kind, slot, at, material, from, seed, count }) {
     const cells = {
       set: () => model[slot].with(at, material),
+      run: () => model[slot].slice().fill(material, at, at + 9),
       fill: () => model[slot].map(() => material),
       copy: () => model[from],
       write: () => randomChunk(seed, count),
     }[kind]();
     if (kind === 'set') world.set(...cellOf(CHUNKS[slot], at), material);
-    else if (kind === 'fill') world.fillChunk(...CHUNKS[slot], material);
+    else if (kind === 'run') {
+      for (let next = at; next < Math.min(at + 9, CHUNK_CELLS); next++)
+        world.set(...cellOf(CHUNKS[slot], next), material);
+      expect(world.get(...cellOf(CHUNKS[slot], at))).toBe(material);
+    } else if (kind === 'fill') world.fillChunk(...CHUNKS[slot], material);
     else if (kind === 'copy') world.copyChunk(...CHUNKS[slot], CHUNKS[from]);
     else world.writeChunk(...CHUNKS[slot], cells);
     return model.with(slot, cells);
@@ -126,7 +132,7 @@ describe('storage', () => {
       for (let edit = 0; edit < count; edit++) world.set(...randomCell(random, 8), Math.floor(random(0, 4)));
       return world.bytes;
     };
-    expect(churn(30_000) * 1.5).toBeGreaterThanOrEqual(churn(100_000));
+    expect(churn(20_000) * 1.5).toBeGreaterThanOrEqual(churn(100_000));
   });
 
   test('editing one of many equal chunks leaves the others alone', () => {

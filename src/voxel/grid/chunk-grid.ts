@@ -2,6 +2,7 @@ import type { HostBuffer } from '../../device/host-buffer.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { CellBox } from '../storage/cell-box.ts';
 import type { CellStore } from '../storage/cell-store.ts';
+import type { ChunkVisitor } from '../storage/chunk-map.ts';
 import { EMPTY_CHUNK } from '../storage/chunks.ts';
 import {
   FIRST_EMPTY_WORD,
@@ -23,7 +24,7 @@ export class ChunkGrid implements GridWords {
   readonly size: Vec3;
   readonly words: Uint32Array;
   /** A box of cells around all that is solid in the core. It does not shrink. */
-  readonly solid = new CellBox();
+  readonly solid: CellBox;
   /** Where boxes may be smaller than they could be, and how much has been spent on edits since they were grown. */
   #stale = new CellBox();
   #spent = 0;
@@ -45,6 +46,7 @@ export class ChunkGrid implements GridWords {
     this.size = perAxis((axis) => core.side(axis) + 2);
     this.words = buffer.words.subarray(offset, offset + ChunkGrid.wordCount(core));
     this.#fill();
+    this.solid = cells.boundsOf((visit) => this.#visitCore(visit));
     this.#stale.include(0, 0, 0);
     this.#stale.include(this.size[0] - 1, this.size[1] - 1, this.size[2] - 1);
     this.#grow();
@@ -96,20 +98,27 @@ export class ChunkGrid implements GridWords {
   }
 
   #fill(): void {
-    const { cells, corner, size, words } = this;
+    const { corner, size, words } = this;
+    const { map } = this.cells;
     let index = 0;
     for (let cy = corner[1]; cy < corner[1] + size[1]; cy++) {
       for (let cz = corner[2]; cz < corner[2] + size[2]; cz++) {
-        for (let cx = corner[0]; cx < corner[0] + size[0]; cx++) {
-          const chunk = cells.map.get(cx, cy, cz);
-          words[index++] = chunk === EMPTY_CHUNK ? SMALLEST_BOXES : chunk;
-          if (chunk !== EMPTY_CHUNK && this.core.contains(cx, cy, cz))
-            cells.includeCells(this.solid, cx, cy, cz, chunk);
-        }
+        for (let cx = corner[0]; cx < corner[0] + size[0]; cx++) words[index++] = map.get(cx, cy, cz) || SMALLEST_BOXES;
       }
     }
     words.copyWithin(index, 0, index);
     this.touch(0, words.length);
+  }
+
+  #visitCore(visit: ChunkVisitor): void {
+    const { corner, size, words } = this;
+    for (let y = 1; y < size[1] - 1; y++) {
+      for (let z = 1; z < size[2] - 1; z++) {
+        for (let x = 1, row = this.#indexOf(0, y, z); x < size[0] - 1; x++) {
+          if (words[row + x] < FIRST_EMPTY_WORD) visit(corner[0] + x, corner[1] + y, corner[2] + z, words[row + x]);
+        }
+      }
+    }
   }
 
   #grow(): void {

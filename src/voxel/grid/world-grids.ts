@@ -22,7 +22,7 @@ export class WorldGrids {
   #mostChunks = 0;
 
   constructor(private readonly cells: CellStore) {
-    cells.watchers.add(this.#onChange);
+    cells.recorders.add(this.#onChange);
   }
 
   refresh(): void {
@@ -39,7 +39,7 @@ export class WorldGrids {
   }
 
   dispose(): void {
-    this.cells.watchers.delete(this.#onChange);
+    this.cells.recorders.delete(this.#onChange);
     this.buffer.dispose();
   }
 

@@ -1,5 +1,5 @@
 import { type Arena, MAX_BLOCK_WORDS } from './arena.ts';
-import { BRICK_PALETTE, cellOffset, countBits, hasBit, MAX_MATERIAL, rankOf } from './layout.ts';
+import { BRICK_PALETTE, cellOffset, countBits, hasBit, lowestBit, MAX_MATERIAL, rankOf } from './layout.ts';
 import { Nodes } from './nodes.ts';
 import type { Patterns } from './patterns.ts';
 
@@ -73,7 +73,7 @@ export class Bricks extends Nodes {
     let position = 0;
     for (let half = 0; half < 2; half++) {
       for (let mask = words[brick + half] | 0; mask !== 0; mask &= mask - 1, position += bits) {
-        const bit = 32 * half + 31 - Math.clz32(mask & -mask);
+        const bit = 32 * half + lowestBit(mask);
         const index = bits && (words[indices + (position >> 5)] >>> position) & ~(-1 << bits);
         cells[corner + cellOffset(bit)] = this.paletteEntry(brick, index);
       }

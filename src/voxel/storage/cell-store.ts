@@ -1,56 +1,107 @@
 import { CellBox } from './cell-box.ts';
-import { ChunkMap } from './chunk-map.ts';
+import { ChunkMap, type ChunkVisitor } from './chunk-map.ts';
 import { Chunks, EMPTY_CHUNK } from './chunks.ts';
-import { CHUNK_SIZE, hasBit } from './layout.ts';
+import { CHUNK_SIZE, hasBit, lowestBit } from './layout.ts';
+import { OpenChunks } from './open-chunks.ts';
 
 /** Told of each change while both chunks can still be read. */
 export type ChunkWatcher = (cx: number, cy: number, cz: number, before: number, after: number) => void;
 
+const indexInChunk = (x: number, y: number, z: number): number => (x & 15) | ((z & 15) << 4) | ((y & 15) << 8);
+
 /** The cells of a world. Coordinates are trusted here; `VoxelWorld` checks them. */
 export class CellStore {
   chunks = new Chunks();
-  map = new ChunkMap();
+  /** Told of each change at once. */
   readonly watchers = new Set<ChunkWatcher>();
-  solidCount = 0;
-  version = 0;
+  /** Told of each change by the next `flush`, which lets runs of single cells be gathered. */
+  readonly recorders = new Set<ChunkWatcher>();
   /** False during changes that journals and listeners must ignore. */
   isTracked = true;
+  readonly #open = new OpenChunks();
+  #map = new ChunkMap();
+  #solidCount = 0;
+  #version = 0;
   #bounds: CellBox | undefined;
+
+  get map(): ChunkMap {
+    this.flush();
+    return this.#map;
+  }
+
+  get solidCount(): number {
+    this.flush();
+    return this.#solidCount;
+  }
+
+  get version(): number {
+    this.flush();
+    return this.#version;
+  }
+
+  /** Packs the chunks that `set` has left open. */
+  flush(): void {
+    if (!this.#open.isEmpty) this.#open.close((cx, cy, cz, cells) => this.put(cx, cy, cz, this.chunks.encode(cells)));
+  }
 
   /** Puts a chunk in place, taking over the caller's reference to it. */
   put(cx: number, cy: number, cz: number, chunk: number): void {
-    const before = this.map.get(cx, cy, cz);
-    if (chunk !== before) {
-      this.map.set(cx, cy, cz, chunk);
-      this.solidCount += this.chunks.solidCount(chunk) - this.chunks.solidCount(before);
-      this.version++;
-      // A chunk with a cell to spare on every side cannot have moved the bounds.
-      if (!this.#bounds?.contains(16 * cx - 1, 16 * cy - 1, 16 * cz - 1, CHUNK_SIZE + 2)) this.#bounds = undefined;
-      for (const watcher of this.watchers) watcher(cx, cy, cz, before, chunk);
-    }
-    this.chunks.release(before);
-  }
-
-  /** Frees every chunk at once. Watchers are not told: they find that `chunks` has been replaced. */
-  clear(): void {
-    this.chunks.arena.buffer.dispose();
-    this.chunks = new Chunks();
-    this.map = new ChunkMap();
-    this.solidCount = 0;
-    this.version++;
-    this.#bounds = undefined;
+    this.flush();
+    this.#replace(cx, cy, cz, chunk);
   }
 
   materialAt(x: number, y: number, z: number): number {
-    return this.chunks.materialAt(this.map.get(x >> 4, y >> 4, z >> 4), x, y, z);
+    const open = this.#open.find(x >> 4, y >> 4, z >> 4);
+    return open ? open[indexInChunk(x, y, z)] : this.chunks.materialAt(this.#map.get(x >> 4, y >> 4, z >> 4), x, y, z);
+  }
+
+  set(x: number, y: number, z: number, material: number): void {
+    const cx = x >> 4;
+    const cy = y >> 4;
+    const cz = z >> 4;
+    let open = this.#open.find(cx, cy, cz);
+    if (!open) {
+      const chunk = this.#map.get(cx, cy, cz);
+      if (this.chunks.materialAt(chunk, x, y, z) === material) return;
+      if (this.watchers.size > 0 || !this.#open.isWorthOpening(cx, cy, cz)) {
+        this.#replace(cx, cy, cz, this.chunks.withCell(chunk, x, y, z, material));
+        return;
+      }
+      if (this.#open.isFull) this.flush();
+      open = this.#open.open(cx, cy, cz);
+      this.chunks.decode(chunk, open);
+    }
+    open[indexInChunk(x, y, z)] = material;
+  }
+
+  /** Frees every chunk at once. Nobody is told: they find that `chunks` has been replaced. */
+  clear(): void {
+    this.#open.close(() => {});
+    this.chunks.arena.buffer.dispose();
+    this.chunks = new Chunks();
+    this.#map = new ChunkMap();
+    this.#solidCount = 0;
+    this.#version++;
+    this.#bounds = undefined;
   }
 
   /** The smallest box around the solid cells. */
   bounds(): CellBox {
-    if (this.#bounds) return this.#bounds;
+    const { map } = this;
+    this.#bounds ??= this.boundsOf((visit) => map.visit(visit));
+    return this.#bounds;
+  }
+
+  /** The smallest box around the solid cells of the chunks that `each` visits. */
+  boundsOf(each: (visit: ChunkVisitor) => void): CellBox {
     const box = new CellBox();
-    this.map.visit((cx, cy, cz, chunk) => this.includeCells(box, cx, cy, cz, chunk));
-    this.#bounds = box;
+    each((cx, cy, cz) => box.include(cx, cy, cz));
+    // The bounds reach into the outermost chunks at least, so only those need a closer look.
+    for (let axis = 0; axis < 3; axis++) {
+      box.min[axis] = 16 * box.min[axis] + 15;
+      box.max[axis] = 16 * box.max[axis] - 15;
+    }
+    each((cx, cy, cz, chunk) => this.includeCells(box, cx, cy, cz, chunk));
     return box;
   }
 
@@ -69,9 +120,22 @@ export class CellStore {
       else includeMask(box, x, y, z, words[brick], words[brick + 1]);
     }
   }
+
+  #replace(cx: number, cy: number, cz: number, chunk: number): void {
+    const before = this.#map.get(cx, cy, cz);
+    if (chunk !== before) {
+      this.#map.set(cx, cy, cz, chunk);
+      this.#solidCount += this.chunks.solidCount(chunk) - this.chunks.solidCount(before);
+      this.#version++;
+      // A chunk with a cell to spare on every side cannot have moved the bounds.
+      if (!this.#bounds?.contains(16 * cx - 1, 16 * cy - 1, 16 * cz - 1, CHUNK_SIZE + 2)) this.#bounds = undefined;
+      for (const recorder of this.recorders) recorder(cx, cy, cz, before, chunk);
+      for (const watcher of this.watchers) watcher(cx, cy, cz, before, chunk);
+    }
+    this.chunks.release(before);
+  }
 }
 
-const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
 const highestBit = (word: number): number => 31 - Math.clz32(word);
 
 /** Grows a box to hold the cells of a brick's mask, by folding the mask onto each axis. */

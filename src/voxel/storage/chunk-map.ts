@@ -8,6 +8,8 @@ const CHUNKS = 5;
 const PAGE_WORDS = CHUNKS + 64;
 const NO_PAGE = -1;
 
+export type ChunkVisitor = (cx: number, cy: number, cz: number, chunk: number) => void;
+
 /** Which chunk lies at each chunk coordinate: a hash of small pages, so memory follows the contents. */
 export class ChunkMap {
   /** How many chunks are not empty. */
@@ -39,7 +41,7 @@ export class ChunkMap {
   }
 
   /** Visits every chunk that is not empty. The map must not change meanwhile. */
-  visit(visit: (cx: number, cy: number, cz: number, chunk: number) => void): void {
+  visit(visit: ChunkVisitor): void {
     const pages = this.#pages;
     for (let page = 0; page < this.#end; page += PAGE_WORDS) {
       for (let bit = 0; bit < 64 && pages[page + COUNT] > 0; bit++) {

@@ -52,6 +52,8 @@ export const cellOffset = (bit: number): number => (bit & 3) | ((bit & 12) << 2)
 export const hasBit = (words: Uint32Array, mask: number, bit: number): boolean =>
   ((words[mask + (bit >> 5)] >>> bit) & 1) !== 0;
 
+export const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
+
 export function countBits(word: number): number {
   const pairs = (word - ((word >>> 1) & 0x55555555)) | 0;
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);

@@ -1,13 +1,16 @@
 // A pattern tells a ray what each of the 64 children of a chunk or brick is, in one halfword. It depends only on which
 // children are there, so a world has far fewer patterns than records, and most edits find theirs already made.
 import type { Arena } from './arena.ts';
-import { CHILD_LISTED, CHILD_SOLID, PATTERN_BEFORE_RECORD } from './layout.ts';
+import { CHILD_LISTED, CHILD_SOLID, lowestBit, PATTERN_BEFORE_RECORD } from './layout.ts';
 import { RecordSet } from './record-set.ts';
 
 const TABLE_WORDS = 32;
 const KEY_WORDS = 4;
 
-/** For a range of children along an axis, at index first + 4 · last: their bits in one word of a mask. */
+// A range of children along an axis is the number first + 4 · last.
+const sideOf = (range: number): number => (range >> 2) - (range & 3) + 1;
+
+/** For each range, its bits in one word of a mask. */
 const rangeBits = (stride: number, repeat: number, skipped = 0): Int32Array =>
   Int32Array.from({ length: 16 }, (_, range) => {
     let bits = 0;
@@ -17,17 +20,27 @@ const rangeBits = (stride: number, repeat: number, skipped = 0): Int32Array =>
     return bits;
   });
 
+/** Extends a range by a child at each end, where that adds none of the `solid` bits. */
+function widen(range: number, bitsOf: Int32Array, solid: number): number {
+  const longer = range < 12 && (bitsOf[range + 4] & solid) === 0 ? range + 4 : range;
+  return longer & 3 && (bitsOf[longer - 1] & solid) === 0 ? longer - 1 : longer;
+}
+
 /** Stores the patterns of one world's records. */
 export class Patterns {
   readonly #arena: Arena;
   readonly #records: RecordSet;
   readonly #key = new Uint32Array(KEY_WORDS);
   readonly #children = new Uint16Array(64);
-  readonly #worths = new Float32Array(64);
-  readonly #columns = rangeBits(1, 0x11111111);
-  readonly #rows = rangeBits(4, 0x000f000f);
-  readonly #lowLayers = rangeBits(16, 0xffff);
-  readonly #highLayers = rangeBits(16, 0xffff, 2);
+  readonly #exitRates = new Float32Array(64);
+  /** A mask of the empty children that have no box yet. */
+  readonly #bare = new Int32Array(2);
+  readonly #ranges = {
+    columns: rangeBits(1, 0x11111111),
+    rows: rangeBits(4, 0x000f000f),
+    lowLayers: rangeBits(16, 0xffff),
+    highLayers: rangeBits(16, 0xffff, 2),
+  };
 
   constructor(arena: Arena) {
     this.#arena = arena;
@@ -60,47 +73,54 @@ export class Patterns {
   #describe(table: number): void {
     const key = this.#key;
     const children = this.#children;
-    const worths = this.#worths.fill(0);
-    for (let bit = 0, rank = 0; bit < 64; bit++) {
-      if ((key[2 + (bit >> 5)] >>> bit) & 1) children[bit] = CHILD_SOLID | CHILD_LISTED | rank++;
-      else if ((key[bit >> 5] >>> bit) & 1) children[bit] = CHILD_SOLID;
-      else if (worths[bit] === 0) this.#growBox(bit);
+    this.#exitRates.fill(Infinity);
+    for (let half = 0, rank = 0; half < 2; half++) {
+      const listed = key[2 + half];
+      for (let bits = key[half] | 0; bits !== 0; bits &= bits - 1) {
+        const lowest = bits & -bits;
+        children[32 * half + lowestBit(lowest)] = listed & lowest ? CHILD_SOLID | CHILD_LISTED | rank++ : CHILD_SOLID;
+      }
     }
+    const bare = this.#bare;
+    bare[0] = ~key[0];
+    bare[1] = ~key[1];
+    while (bare[0] !== 0) this.#growBox(lowestBit(bare[0]));
+    while (bare[1] !== 0) this.#growBox(32 + lowestBit(bare[1]));
     const { words } = this.#arena.buffer;
     for (let bit = 0; bit < TABLE_WORDS; bit++) words[table + bit] = children[bit] | (children[bit + 32] << 16);
   }
 
   /** Grows an empty box from a child, a side at a time, and gives it to each child in it that has no better one. */
   #growBox(bit: number): void {
+    const low = this.#key[0] | 0;
+    const high = this.#key[1] | 0;
+    const { columns, rows, lowLayers, highLayers } = this.#ranges;
     let x = 5 * (bit & 3);
     let z = 5 * ((bit >> 2) & 3);
     let y = 5 * (bit >> 4);
-    for (let before = -1; before !== x + 16 * z + 256 * y; ) {
+    for (let round = 0, before = -1; round < 3 && before !== x + 16 * z + 256 * y; round++) {
       before = x + 16 * z + 256 * y;
-      if (x < 12 && this.#isEmpty(x + 4, y, z)) x += 4;
-      if (x & 3 && this.#isEmpty(x - 1, y, z)) x--;
-      if (z < 12 && this.#isEmpty(x, y, z + 4)) z += 4;
-      if (z & 3 && this.#isEmpty(x, y, z - 1)) z--;
-      if (y < 12 && this.#isEmpty(x, y + 4, z)) y += 4;
-      if (y & 3 && this.#isEmpty(x, y - 1, z)) y--;
+      const solid = (low & lowLayers[y]) | (high & highLayers[y]);
+      x = widen(x, columns, solid & rows[z]);
+      z = widen(z, rows, solid & columns[x]);
+      const footprint = columns[x] & rows[z];
+      if (y < 12 && (((low & lowLayers[y + 4]) | (high & highLayers[y + 4])) & footprint) === 0) y += 4;
+      if (y & 3 && (((low & lowLayers[y - 1]) | (high & highLayers[y - 1])) & footprint) === 0) y--;
     }
     const gaps = (x | (y << 4) | (z << 8)) ^ 0xccc;
-    const worth = 1 / (1 / sideOf(x) + 0.5 / sideOf(y) + 1 / sideOf(z));
-    const layer = this.#columns[x] & this.#rows[z];
+    // How often rays leave the box. They climb and fall less than they move sideways.
+    const exitRate = Math.fround(1 / sideOf(x) + 0.5 / sideOf(y) + 1 / sideOf(z));
+    const children = this.#children;
+    const exitRates = this.#exitRates;
     for (let half = 0; half < 2; half++) {
-      for (let bits = layer & (half ? this.#highLayers : this.#lowLayers)[y]; bits !== 0; bits &= bits - 1) {
-        const child = 32 * half + 31 - Math.clz32(bits & -bits);
-        if (worth <= this.#worths[child]) continue;
-        this.#worths[child] = worth;
-        this.#children[child] = gaps;
+      let bits = columns[x] & rows[z] & (half ? highLayers : lowLayers)[y];
+      this.#bare[half] &= ~bits;
+      for (; bits !== 0; bits &= bits - 1) {
+        const child = 32 * half + lowestBit(bits);
+        if (exitRate >= exitRates[child]) continue;
+        exitRates[child] = exitRate;
+        children[child] = gaps;
       }
     }
   }
-
-  #isEmpty(x: number, y: number, z: number): boolean {
-    const solid = (this.#key[0] & this.#lowLayers[y]) | (this.#key[1] & this.#highLayers[y]);
-    return (solid & this.#columns[x] & this.#rows[z]) === 0;
-  }
 }
-
-const sideOf = (range: number): number => (range >> 2) - (range & 3) + 1;

@@ -111,6 +111,13 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
     countStep();
     let region = regionAt(grid, at.cell ^ walk.mirror);
     let boxes = poolWord(paletteEntry(grid, region.index) + ENTRY_BOXES);
+    // Most rays end here, on an opaque cube.
+    if (boxes == 0u && poolWord(paletteEntry(grid, region.index) + ENTRY_BODY) == OPAQUE_BODY) {
+      hit = hitOnPlanes(walk, at.cell, vec3f(at.cell), at.t);
+      hit.index = region.index;
+      hit.body = body;
+      break;
+    }
     let next = leaveBox(walk, (at.cell | vec3i(select(region.spread, 0, boxes != 0u))) + 1);
     var stretch = ShapeStretch(vec3f(at.cell), region.index, FAR);
     var t = at.t;
