@@ -24,10 +24,11 @@ export class Workplace {
     return path;
   }
 
+  /** Extra certificates would slow every start of Node alike, and flatter a ratio to `node -e 0`. */
   start(program: string, words: readonly string[]): ChildProcessWithoutNullStreams {
     return spawn(program, words, {
       cwd: this.folder,
-      env: { ...process.env, XDG_CACHE_HOME: join(this.folder, 'cache') },
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, XDG_CACHE_HOME: join(this.folder, 'cache') },
     });
   }
 

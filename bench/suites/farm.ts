@@ -13,7 +13,7 @@ import type { Suite } from '../suite.ts';
 import { smallVox } from '../workloads/small-vox.ts';
 
 /** The samples are chosen so that one worker takes about this long. */
-const SECONDS = { full: 20, small: 6 };
+const SECONDS = { full: 16, small: 4 };
 const PICTURE = { width: 640, height: 360, quality: 'final', noise: 0, device: 'cpu' } as const;
 
 async function freePort(): Promise<number> {

@@ -42,7 +42,7 @@ export class BatchReport {
       const seconds = Number(result.seconds.toFixed(3));
       if (this.#json) print(JSON.stringify({ ...result, seconds, error: result.error?.message }));
       else if (isListed) print(result.outputs.join('\n'));
-      this.callbacks.onProgress(++this.#done / this.#count);
+      if (result.status !== 'interrupted') this.callbacks.onProgress(++this.#done / this.#count);
     },
   };
 
