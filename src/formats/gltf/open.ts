@@ -1,4 +1,4 @@
-// From bytes to glTF-Transform's document. The library trusts its input, so sizes are checked before it allocates.
+// From bytes to glTF-Transform's document.
 import { type Document, GLB_BUFFER, type GLTF, Logger, WebIO } from '@gltf-transform/core';
 import {
   EXTMeshGPUInstancing,
@@ -14,9 +14,9 @@ import {
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import { IsolithError } from '../../base/errors.ts';
-import { LIMITS } from '../../base/limits.ts';
 import { hasSignature, type ReadRequest } from '../format.ts';
 import { readNeighbour, warnOnFailure } from '../mesh-reader.ts';
+import { checkLinks, checkSizes } from './check.ts';
 
 const EXTENSIONS = [
   EXTMeshGPUInstancing,
@@ -34,10 +34,6 @@ const EXTENSIONS = [
 /** Extensions that change only the look, so that a file is of use without them. */
 const COSMETIC = /^KHR_(materials|lights)_/;
 const HEADER_BYTES = 12;
-/** Neither meshopt's compression nor sparse accessors make real files expand by more than this. */
-const MOST_EXPANSION = 256;
-const COMPONENTS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
-const COMPONENT_BYTES: Record<number, number> = { 5120: 1, 5121: 1, 5122: 2, 5123: 2, 5125: 4, 5126: 4 };
 
 type Resources = Record<string, Uint8Array<ArrayBuffer>>;
 
@@ -54,6 +50,7 @@ export async function openDocument(request: ReadRequest): Promise<Document> {
   const unknown = json.extensionsRequired?.find((name) => !EXTENSIONS.some((known) => known.EXTENSION_NAME === name));
   if (unknown) throw new IsolithError(`The file needs the extension ${unknown}. Export it again without that.`);
 
+  checkLinks(json);
   const resources: Resources = Object.create(null);
   if (binary) resources[GLB_BUFFER] = new Uint8Array(binary);
   const read = async (uri: string): Promise<void> => {
@@ -64,7 +61,6 @@ export async function openDocument(request: ReadRequest): Promise<Document> {
     if (uri && !uri.startsWith('data:')) await warnOnFailure(request, 'a texture', () => read(uri));
   }
   checkSizes(json, resources, text.length);
-  checkLinks(json);
 
   const io = createIo();
   if (json.extensionsUsed?.includes(EXTMeshoptCompression.EXTENSION_NAME)) {
@@ -91,59 +87,4 @@ function chunksOf(bytes: Uint8Array): Uint8Array[] {
     chunks.push(bytes.subarray(at, at + view.getUint32(at - 8, true)));
   }
   return chunks;
-}
-
-function checkSizes(json: GLTF.IGLTF, resources: Resources, textBytes: number): void {
-  const storedBytes = Object.values(resources).reduce((sum, { length }) => sum + length, textBytes);
-  let budget = Math.min(MOST_EXPANSION * storedBytes, LIMITS.expandedBytes);
-  const spend = (bytes: number): void => {
-    budget -= bytes;
-    if (!(bytes >= 0 && budget >= 0)) throw new IsolithError('The file declares more data than it can hold.');
-  };
-  const views = json.bufferViews ?? [];
-  for (const [index, { buffer, byteOffset = 0, byteLength, extensions }] of views.entries()) {
-    const packed = extensions?.[EXTMeshoptCompression.EXTENSION_NAME] as Record<string, number> | undefined;
-    if (packed) {
-      spend(packed.count * packed.byteStride);
-      continue;
-    }
-    const uri = json.buffers?.[buffer].uri ?? GLB_BUFFER;
-    const held = uri.startsWith('data:') ? (uri.length - uri.indexOf(',')) * 0.75 : (resources[uri]?.length ?? 0);
-    if (!(byteOffset >= 0 && byteOffset + byteLength <= held)) {
-      throw new IsolithError(`Buffer ${buffer} is cut short: buffer view ${index} runs past its end.`);
-    }
-  }
-  json.accessors?.forEach(({ bufferView, byteOffset = 0, count, type, componentType, sparse }, index) => {
-    const elementBytes = COMPONENTS[type] * COMPONENT_BYTES[componentType];
-    spend(count * elementBytes);
-    spend((sparse?.count ?? 0) * elementBytes);
-    if (bufferView === undefined) return;
-    const { byteLength, byteStride = elementBytes } = views[bufferView];
-    if (!(byteOffset >= 0 && byteOffset + (count - 1) * byteStride + elementBytes <= byteLength)) {
-      throw new IsolithError(`Accessor ${index} runs past the end of its buffer view.`);
-    }
-  });
-}
-
-/** The library takes an index that leads nowhere for an absent key, which would give the wrong triangles. */
-function checkLinks(json: GLTF.IGLTF): void {
-  const check = (kind: string, list: readonly object[] | undefined, index: number | undefined): void => {
-    if (index !== undefined && !list?.[index])
-      throw new IsolithError(`The file uses ${kind} ${index}, which does not exist.`);
-  };
-  for (const { mesh } of json.nodes ?? []) check('mesh', json.meshes, mesh);
-  for (const { indices, attributes } of json.meshes?.flatMap(({ primitives }) => primitives) ?? []) {
-    for (const index of [indices, ...Object.values(attributes)]) check('accessor', json.accessors, index);
-  }
-  // A node that is its own ancestor would send the library round in circles.
-  const parents = new Map(
-    json.nodes?.flatMap((node, parent) => node.children?.map((child) => [Number(child), parent] as const) ?? []),
-  );
-  for (const node of parents.keys()) {
-    let depth = 0;
-    for (let at = parents.get(node); at !== undefined; at = parents.get(at)) {
-      if (++depth > LIMITS.meshNesting)
-        throw new IsolithError(`Nodes form a loop, or nest over ${LIMITS.meshNesting} deep.`);
-    }
-  }
 }

@@ -17,8 +17,12 @@ export const readModel: ModelReader = async (request) => {
     return upright(await readScene(request), request.options.up ?? 'y');
   } catch (cause) {
     if (cause instanceof IsolithError) throw cause;
-    // The library follows a file's indices unchecked, so damage shows as any kind of error.
-    throw new IsolithError(`The glTF file is damaged: ${(cause as Error).message}`, { cause });
+    // Damage that the checks do not name trips the library, in words that would mean nothing to a user.
+    const isTrip = cause instanceof TypeError || cause instanceof RangeError;
+    const reason = isTrip
+      ? 'a value is missing or of the wrong kind. The glTF validator will say which.'
+      : (cause as Error).message;
+    throw new IsolithError(`The glTF file is damaged: ${reason}`, { cause });
   }
 };
 

@@ -16,9 +16,37 @@ export interface FacetedMesh extends Triangles {
   readonly paints: Uint32Array;
   /** Each triangle's facet, or `REMOVED`. */
   readonly facetOf: Int32Array;
+  /** Below this, vertex i lies on a smooth face and facet i is its own. The others lie on sharp edges. */
+  readonly smoothCount: number;
 }
 
 export const REMOVED = -1;
+
+/** The cosine of the angle between two facets' normals. */
+export function cosineBetween(facets: Float32Array, a: number, b: number): number {
+  const p = FACET.FLOATS * a;
+  const q = FACET.FLOATS * b;
+  return facets[p] * facets[q] + facets[p + 1] * facets[q + 1] + facets[p + 2] * facets[q + 2];
+}
+
+export function distanceFromFacet(
+  { positions, facets }: Pick<FacetedMesh, 'positions' | 'facets'>,
+  facet: number,
+  vertex: number,
+): number {
+  const p = FACET.FLOATS * facet;
+  const at = 3 * vertex;
+  return Math.abs(
+    facets[p] * positions[at] +
+      facets[p + 1] * positions[at + 1] +
+      facets[p + 2] * positions[at + 2] -
+      facets[p + FACET.OFFSET],
+  );
+}
+
+/** Whether two facets meet at over 25°, or differ in paint, so that the edge between them has to stay. */
+export const formBorder = ({ facets, paints }: FacetedMesh, a: number, b: number): boolean =>
+  cosineBetween(facets, a, b) < 0.906 || paints[a] !== paints[b];
 
 export interface PaintedTriangles extends Triangles {
   /** A label for each triangle. */
@@ -51,4 +79,38 @@ export function compact({ positions, indices, paints, facetOf }: FacetedMesh): P
     keptPaints[kept++] = paints[facetOf[triangle]];
   }
   return { positions: keptPositions, indices: keptIndices, paints: keptPaints };
+}
+
+/**
+ * Whether triangle (a, b, c) faces the way that its facet does, to within an angle with this cosine, and is at least
+ * `height` cells high over its longer side at `a`.
+ */
+export function isSound(
+  mesh: FacetedMesh,
+  facet: number,
+  a: number,
+  b: number,
+  c: number,
+  cosine: number,
+  height: number,
+): boolean {
+  const { positions, facets } = mesh;
+  const ux = positions[3 * b] - positions[3 * a];
+  const uy = positions[3 * b + 1] - positions[3 * a + 1];
+  const uz = positions[3 * b + 2] - positions[3 * a + 2];
+  const vx = positions[3 * c] - positions[3 * a];
+  const vy = positions[3 * c + 1] - positions[3 * a + 1];
+  const vz = positions[3 * c + 2] - positions[3 * a + 2];
+  const x = uy * vz - uz * vy;
+  const y = uz * vx - ux * vz;
+  const z = ux * vy - uy * vx;
+  const at = FACET.FLOATS * facet;
+  const facing = x * facets[at] + y * facets[at + 1] + z * facets[at + 2];
+  const least = facing * facing;
+  return (
+    facing > 0 &&
+    least >= cosine * cosine * (x * x + y * y + z * z) &&
+    least >= height * height * (ux * ux + uy * uy + uz * uz) &&
+    least >= height * height * (vx * vx + vy * vy + vz * vz)
+  );
 }

@@ -1,5 +1,5 @@
-import { areaNormal, lengthOf, listCorners, NO_CORNER, triangleOf } from './corners.ts';
-import { FACET, type FacetedMesh, FLAT_TOLERANCE, REMOVED } from './faceted.ts';
+import { areaNormal, lengthOf, listCorners, NO_CORNER, nextCorner, triangleOf } from './corners.ts';
+import { cosineBetween, distanceFromFacet, FACET, type FacetedMesh, FLAT_TOLERANCE, REMOVED } from './faceted.ts';
 
 /** A vertex with more triangles than this stays. */
 export const MOST_TRIANGLES = 48;
@@ -61,35 +61,75 @@ export class Fan {
 
   /** Whether a vertex is within tolerance of every triangle's plane, where no tolerance is less than `least`. */
   planesHold(vertex: number, least: number): boolean {
-    const { positions, facets } = this.mesh;
-    const x = positions[3 * vertex];
-    const y = positions[3 * vertex + 1];
-    const z = positions[3 * vertex + 2];
+    const { mesh, facetOf } = this;
     for (let index = 0; index < this.count; index++) {
-      const at = FACET.FLOATS * this.facetOf[index];
-      const distance = Math.abs(facets[at] * x + facets[at + 1] * y + facets[at + 2] * z - facets[at + FACET.OFFSET]);
-      const tolerance = Math.max(facets[at + FACET.TOLERANCE], least);
+      const distance = distanceFromFacet(mesh, facetOf[index], vertex);
+      if (distance <= least) continue;
+      const tolerance = mesh.facets[FACET.FLOATS * facetOf[index] + FACET.TOLERANCE];
       if (distance > tolerance && !(distance < NOISY_PLANE && this.#continuesFlat(index, vertex, tolerance)))
         return false;
     }
     return true;
   }
 
+  /** At a knife edge the far face is within any tolerance, but no triangle may reach over to a vertex on it. */
+  facesAway(target: number): boolean {
+    const { starts, ends, facetOf, count, mesh } = this;
+    for (let index = 0; index < count && target < mesh.smoothCount; index++) {
+      if (cosineBetween(mesh.facets, facetOf[index], target) < 0 && starts[index] !== target && ends[index] !== target)
+        return true;
+    }
+    return false;
+  }
+
   /** Collapses the centre into a neighbour, unless the mesh would then be no manifold. */
   collapseInto(target: number): boolean {
     if (!this.#sharesOnlyTwoNeighbours(target)) return false;
-    const { indices, facetOf } = this.mesh;
+    const { facetOf } = this.mesh;
     for (let index = 0; index < this.count; index++) {
       const corner = this.#corners[index];
       if (this.starts[index] === target || this.ends[index] === target) facetOf[triangleOf(corner)] = REMOVED;
-      else {
-        indices[corner] = target;
-        this.#later[corner] = this.#first[target];
-        this.#first[target] = corner;
-      }
+      else this.#link(corner, target);
     }
     this.#first[this.centre] = NO_CORNER;
     return true;
+  }
+
+  /** The other triangle at the edge from the centre to `starts[index]`. */
+  beside(index: number): number {
+    let other = 0;
+    while (this.ends[other] !== this.starts[index]) other++;
+    return other;
+  }
+
+  /** Swaps the edge to `starts[index]` for the other diagonal of its two triangles, unless that is an edge already. */
+  turnEdge(index: number): boolean {
+    const { indices, facetOf } = this.mesh;
+    const other = this.beside(index);
+    const [left, right] = [this.ends[index], this.starts[other]];
+    for (let corner = this.#first[left]; corner !== NO_CORNER; corner = this.#later[corner]) {
+      if (facetOf[triangleOf(corner)] !== REMOVED && indices[nextCorner(corner)] === right) return false;
+    }
+    this.#moveCorner(nextCorner(this.#corners[index]), right);
+    this.#moveCorner(this.#corners[other], left);
+    return true;
+  }
+
+  #moveCorner(corner: number, vertex: number): void {
+    const [first, later, old] = [this.#first, this.#later, this.mesh.indices[corner]];
+    if (first[old] === corner) first[old] = later[corner];
+    else {
+      let before = first[old];
+      while (later[before] !== corner) before = later[before];
+      later[before] = later[corner];
+    }
+    this.#link(corner, vertex);
+  }
+
+  #link(corner: number, vertex: number): void {
+    this.mesh.indices[corner] = vertex;
+    this.#later[corner] = this.#first[vertex];
+    this.#first[vertex] = corner;
   }
 
   /** A normal from finite differences strays far from a wide flat face. The triangle that has grown there does not. */
@@ -119,38 +159,4 @@ export class Fan {
     // A tetrahedron passes the first test, and would fold flat.
     return shared === 2 && count + targetCount > 6;
   }
-}
-
-/**
- * Whether triangle (a, b, c) faces the way that its facet does, to within an angle with this cosine, and is at least
- * `height` cells high over its longer side at `a`.
- */
-export function isSound(
-  mesh: FacetedMesh,
-  facet: number,
-  a: number,
-  b: number,
-  c: number,
-  cosine: number,
-  height: number,
-): boolean {
-  const { positions, facets } = mesh;
-  const ux = positions[3 * b] - positions[3 * a];
-  const uy = positions[3 * b + 1] - positions[3 * a + 1];
-  const uz = positions[3 * b + 2] - positions[3 * a + 2];
-  const vx = positions[3 * c] - positions[3 * a];
-  const vy = positions[3 * c + 1] - positions[3 * a + 1];
-  const vz = positions[3 * c + 2] - positions[3 * a + 2];
-  const x = uy * vz - uz * vy;
-  const y = uz * vx - ux * vz;
-  const z = ux * vy - uy * vx;
-  const at = FACET.FLOATS * facet;
-  const facing = x * facets[at] + y * facets[at + 1] + z * facets[at + 2];
-  const least = facing * facing;
-  return (
-    facing > 0 &&
-    least >= cosine * cosine * (x * x + y * y + z * z) &&
-    least >= height * height * (ux * ux + uy * uy + uz * uz) &&
-    least >= height * height * (vx * vx + vy * vy + vz * vz)
-  );
 }

@@ -1,27 +1,43 @@
 // The last steps before a mesh is written, on the very numbers that go in the file.
-import { IsolithError } from '../../base/errors.ts';
 import { type Bounds, EMPTY_BOUNDS } from '../../math/bounds.ts';
 import type { Triangles } from '../mesh.ts';
 import { areaNormal, listCorners, NO_CORNER, nextCorner, previousCorner } from './corners.ts';
-import { VertexTable } from './vertex-table.ts';
+import { hashOfPoint, VertexTable } from './vertex-table.ts';
 
 const FLOAT32_STEP = 2 ** -23;
-const MOST_NUDGES = 64;
 
 /**
  * Slicers weld equal vertices, which would pinch two sheets into one. So this moves each vertex that equals an earlier
  * one, of any of the meshes, by the least steps that float32 has.
  */
 export function separateEqualVertices(meshes: readonly Triangles[]): void {
-  const table = new VertexTable(meshes.reduce((count, { positions }) => count + positions.length / 3, 0));
-  for (const { positions } of meshes) {
-    for (let at = 0; at < positions.length; at += 3) {
+  const count = meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
+  // Two bits for each hash, small enough to stay in cache: one vertex has it, and more do. Only those need comparing.
+  const shift = Math.max(Math.clz32(count) - 4, 2);
+  const [once, twice] = [0, 1].map(() => new Int32Array(Math.ceil(2 ** (27 - shift))));
+  const has = (set: Int32Array, hash: number): boolean => (set[hash >>> 5] & (1 << hash)) !== 0;
+  const put = (set: Int32Array, hash: number): void => {
+    set[hash >>> 5] |= 1 << hash;
+  };
+  const viewed = meshes.map(({ positions }) => ({
+    positions,
+    bits: new Int32Array(positions.buffer, positions.byteOffset, positions.length),
+  }));
+  for (const { bits } of viewed) {
+    for (let at = 0; at < bits.length; at += 3) {
+      const hash = hashOfPoint(bits, at) >>> shift;
+      put(has(once, hash) ? twice : once, hash);
+    }
+  }
+  const table = new VertexTable();
+  for (const { positions, bits } of viewed) {
+    for (let at = 0; at < bits.length; at += 3) {
+      if (!has(twice, hashOfPoint(bits, at) >>> shift)) continue;
       const fresh = table.count;
-      for (let nudges = 0; table.vertexAt(positions[at], positions[at + 1], positions[at + 2]) !== fresh; nudges++) {
-        if (nudges === MOST_NUDGES) throw new IsolithError('Too many vertices of the mesh are equal in float32.');
-        const magnitude = Math.max(Math.abs(positions[at]), Math.abs(positions[at + 1]), Math.abs(positions[at + 2]));
-        positions[at + ((fresh + nudges) % 3)] += FLOAT32_STEP * Math.max(magnitude, 1e-9) * (1 + (nudges >> 3));
-      }
+      if (table.vertexAt(positions[at], positions[at + 1], positions[at + 2]) === fresh) continue;
+      const step = FLOAT32_STEP * 2 * Math.max(...positions.subarray(at, at + 3).map(Math.abs), 1e-9);
+      for (let nudges = 0; has(once, hashOfPoint(bits, at) >>> shift); nudges++) positions[at + (nudges % 3)] += step;
+      put(once, hashOfPoint(bits, at) >>> shift);
     }
   }
 }

@@ -1,15 +1,13 @@
 // Removes the vertices that the shape does not need, in passes that each take out about half of those left. There is
 // no priority queue: any collapse within tolerance is as good as another, and a pass runs through memory in order.
 import { areaNormal, lengthOf, squaredDistance } from './corners.ts';
-import { FACET } from './faceted.ts';
-import { type Fan, isSound, MOST_TRIANGLES } from './fan.ts';
+import { formBorder, isSound } from './faceted.ts';
+import { type Fan, MOST_TRIANGLES } from './fan.ts';
 
-/** Facets that meet at more than this angle (25°) make an edge that has to stay. */
-const SHARP_COSINE = 0.906;
 /** How far, in cells, a sharp edge or a border between paints may move. */
 const BORDER_TOLERANCE = 0.02;
 const FACING_COSINE = 0.9;
-const LEAST_HEIGHT = 0.02;
+const LEAST_HEIGHT = 0.2;
 const SLIVER_HEIGHT = 0.001;
 /** Passes end once one removes less than this share of the vertices that are left. */
 const WORTHWHILE_SHARE = 0.01;
@@ -63,7 +61,8 @@ class Collapser {
       const target = targets[best];
       targets[best] = targets[left - 1];
       costs[best] = costs[left - 1];
-      if (!fan.planesHold(target, 0) || !this.#staysSound(target) || !fan.collapseInto(target)) continue;
+      if (!fan.planesHold(target, 0) || !this.#staysSound(target) || fan.facesAway(target) || !fan.collapseInto(target))
+        continue;
       for (let index = 0; index < fan.count; index++) {
         if (states[fan.starts[index]] === SETTLED) states[fan.starts[index]] = WAITING;
       }
@@ -76,15 +75,13 @@ class Collapser {
 
   /** Any neighbour will do on a smooth face. On a straight border only the two along it will, and at a corner none. */
   #listTargets(): number {
-    const { starts, ends, facetOf, count, centre, mesh } = this.#fan;
+    const { starts, facetOf, count, centre, mesh } = this.#fan;
     const targets = this.#targets;
     let smooth = true;
-    for (let index = 1; index < count && smooth; index++) smooth = !this.#differ(facetOf[0], facetOf[index]);
+    for (let index = 1; index < count && smooth; index++) smooth = !formBorder(mesh, facetOf[0], facetOf[index]);
     let borders = 0;
     for (let index = 0; index < count && !smooth; index++) {
-      let beside = 0;
-      while (ends[beside] !== starts[index]) beside++;
-      if (this.#differ(facetOf[index], facetOf[beside])) targets[borders++] = starts[index];
+      if (formBorder(mesh, facetOf[index], facetOf[this.#fan.beside(index)])) targets[borders++] = starts[index];
     }
     if (borders === 0) {
       for (let index = 0; index < count; index++) targets[index] = starts[index];
@@ -96,14 +93,6 @@ class Collapser {
     return lengthOf(this.#normal) <= BORDER_TOLERANCE * span ? 2 : 0;
   }
 
-  #differ(a: number, b: number): boolean {
-    const { facets, paints } = this.#fan.mesh;
-    const p = FACET.FLOATS * a;
-    const q = FACET.FLOATS * b;
-    const cosine = facets[p] * facets[q] + facets[p + 1] * facets[q + 1] + facets[p + 2] * facets[q + 2];
-    return cosine < SHARP_COSINE || paints[a] !== paints[b];
-  }
-
   #staysSound(target: number): boolean {
     const { starts, ends, facetOf, count, centre, mesh } = this.#fan;
     for (let index = 0; index < count; index++) {
@@ -113,7 +102,7 @@ class Collapser {
       if (start === target || end === target) continue;
       if (isSound(mesh, facet, target, start, end, FACING_COSINE, LEAST_HEIGHT)) continue;
       // A sliver may stay one, or a cluster of close vertices could never be taken apart.
-      if (isSound(mesh, facet, centre, start, end, 0, 4 * LEAST_HEIGHT)) return false;
+      if (isSound(mesh, facet, centre, start, end, 0, 1.5 * LEAST_HEIGHT)) return false;
       if (!isSound(mesh, facet, target, start, end, FACING_COSINE, SLIVER_HEIGHT)) return false;
     }
     return true;

@@ -1,16 +1,23 @@
 import { GrowingArray } from '../growing-array.ts';
 
+/** The same for 0 and -0. */
+const bitsOf = (bits: Int32Array, at: number): number => (bits[at] << 1 === 0 ? 0 : bits[at]);
+
+/** Mixes the bits of three float32 values. The top bits of the result are the best. */
+export function hashOfPoint(bits: Int32Array, at: number): number {
+  const x = Math.imul(bitsOf(bits, at), 0x9e3779b1);
+  const y = Math.imul(x ^ (x >>> 15) ^ bitsOf(bits, at + 1), 0x85ebca6b);
+  const z = Math.imul(y ^ (y >>> 15) ^ bitsOf(bits, at + 2), 0xc2b2ae35);
+  return Math.imul(z ^ (z >>> 15), 0x9e3779b1);
+}
+
 /** Numbers points, with one number for those that are equal in float32. */
 export class VertexTable {
   readonly positions = new GrowingArray(Float32Array);
   /** Open addressing. A slot holds a vertex plus one. */
-  #slots: Uint32Array;
+  #slots = new Uint32Array(1024);
   readonly #point = new Float32Array(3);
   readonly #bits = new Int32Array(this.#point.buffer);
-
-  constructor(expectedCount = 1024) {
-    this.#slots = new Uint32Array(2 ** Math.ceil(Math.log2(2 * expectedCount + 2)));
-  }
 
   get count(): number {
     return this.positions.length / 3;
@@ -30,14 +37,10 @@ export class VertexTable {
     const bits = this.#bits;
     const slots = this.#slots;
     const { values } = this.positions;
-    // Adding zero turns -0 into 0.
-    point[0] = x + 0;
-    point[1] = y + 0;
-    point[2] = z + 0;
-    let hash = 0;
-    for (let axis = 0; axis < 3; axis++)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ bits[axis] ^ (bits[axis] >>> 16), 0x9e3779b1);
-    let slot = hash >>> (Math.clz32(slots.length) + 1);
+    point[0] = x;
+    point[1] = y;
+    point[2] = z;
+    let slot = hashOfPoint(bits, 0) >>> (Math.clz32(slots.length) + 1);
     for (; slots[slot] !== 0; slot = (slot + 1) & (slots.length - 1)) {
       const at = 3 * slots[slot] - 3;
       if (values[at] === point[0] && values[at + 1] === point[1] && values[at + 2] === point[2]) break;

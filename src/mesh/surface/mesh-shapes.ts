@@ -29,8 +29,8 @@ const DEFAULT_RESOLUTION = 256;
 const PADDING = [2.5137, 2.4629, 2.4171] as const;
 
 /** How far, in cells, each round of untangling may stray. Simplifying comes between, and clears many folds itself. */
-const CAREFUL_REPAIRS = [0.01, 0.01, 0.01];
-const LAST_REPAIRS = [0.01, 0.03, 0.1, 0.3, 0.6];
+const CAREFUL_REPAIRS = [0.01, 0.01];
+const LAST_REPAIRS = [0.01, 0.1, 0.3, 0.6];
 
 export interface MeshOptions {
   /** Cells along the longest side. */
@@ -70,13 +70,13 @@ export async function meshShapes(
     const paints = new ShapePaints(sampler.sdf.field.data.materials);
     const crossings = await addVertices(sampler, 'placeVertices', edges, NO_VERTICES, colors && paints);
     progress?.(0.5);
-    const rims = new Rims(crossings, withoutSpecks({ positions: crossings.positions, indices }));
+    const rims = new Rims(crossings, withoutSpecks(crossings, indices));
     const vertices = await addVertices(sampler, 'placeRims', rims.edges, crossings, colors && paints);
     const sharpener = new Sharpener(vertices, rims.split());
     const mesh = sharpener.split(await placeFeatures(sampler, sharpener, vertices.positions));
     progress?.(0.7);
     const fan = new Fan(mesh);
-    const untangler = new Untangler(fan, vertices.paints.length);
+    const untangler = new Untangler(fan);
     for (const tolerance of CAREFUL_REPAIRS) untangler.repair(tolerance);
     const removable = sharpener.removable();
     if (colors === 'vertices') keepPaintBorders(mesh, removable);

@@ -1,7 +1,7 @@
 // Where a wall is only one sample thick, mesh edges lead straight from its top to its bottom, and no vertex lies on the
 // narrow face between. Sharpening cannot guess that face, so each such edge first gets a vertex out on the rim.
 import { areaNormal } from '../solid/corners.ts';
-import { FACET } from '../solid/faceted.ts';
+import { cosineBetween, FACET } from '../solid/faceted.ts';
 import { RIM_WORDS } from './layout.ts';
 import type { SurfaceVertices } from './sharpen.ts';
 
@@ -20,11 +20,7 @@ export class Rims {
   constructor({ positions, facets, paints }: SurfaceVertices, indices: Uint32Array) {
     this.#indices = indices;
     this.#vertexCount = paints.length;
-    const areOpposed = (a: number, b: number): boolean => {
-      const p = FACET.FLOATS * a;
-      const q = FACET.FLOATS * b;
-      return facets[p] * facets[q] + facets[p + 1] * facets[q + 1] + facets[p + 2] * facets[q + 2] < OPPOSED_COSINE;
-    };
+    const areOpposed = (a: number, b: number): boolean => cosineBetween(facets, a, b) < OPPOSED_COSINE;
     for (let first = 0; first < indices.length; first += 3) {
       const a = indices[first];
       const b = indices[first + 1];

@@ -3,12 +3,13 @@
 // Attene et al., "Edge-Sharpener"). Unlike there, the field confirms each new point.
 import { GrowingArray } from '../growing-array.ts';
 import { nextCorner, squaredDistance } from '../solid/corners.ts';
-import { FACET, type FacetedMesh, FLAT_TOLERANCE } from '../solid/faceted.ts';
+import { cosineBetween, distanceFromFacet, FACET, type FacetedMesh, FLAT_TOLERANCE } from '../solid/faceted.ts';
 import { FEATURE_WORDS } from './layout.ts';
 
 /** Normals that differ by more than 20°, or an end more than a fifth of a cell off the other's plane. */
-const SHARP_COSINE = 0.94;
-const SHARP_DISTANCE = 0.2;
+const SHARP = { cosine: 0.94, height: 0.2 };
+/** Where both ends lie in tight curves, an edge that bends this little is most likely just another piece of them. */
+const SHARP_IN_CURVES = { cosine: 0.8, height: 0.4 };
 const FLAT_COSINE = 0.999999;
 /** How far a corner may lie from its tangent plane. On a curve, the mean error is under half of it. */
 const CURVED_TOLERANCE = 0.05;
@@ -28,7 +29,7 @@ export class Sharpener {
   /** For each triangle, a bit for each sharp edge. */
   readonly #sharpEdges: Uint8Array;
   readonly #isTight: Uint8Array;
-  #triangleCount = 0;
+  #triangleCount: number;
 
   constructor(vertices: SurfaceVertices, indices: Uint32Array) {
     this.#vertices = vertices;
@@ -38,7 +39,16 @@ export class Sharpener {
     this.#sharpEdges = new Uint8Array(indices.length / 3);
     for (let at = FACET.TOLERANCE; at < vertices.facets.length; at += FACET.FLOATS)
       vertices.facets[at] = FLAT_TOLERANCE;
-    for (let triangle = 0; triangle < this.#sharpEdges.length; triangle++) this.#survey(triangle);
+    this.#triangleCount = this.#sharpEdges.length;
+    for (let at = 0; at < indices.length; at += 3) {
+      const bends =
+        this.#surveyEdge(indices[at], indices[at + 1]) |
+        this.#surveyEdge(indices[at + 1], indices[at + 2]) |
+        this.#surveyEdge(indices[at + 2], indices[at]);
+      this.#sharpEdges[at / 3] = bends;
+    }
+    for (let triangle = 0; triangle < this.#sharpEdges.length; triangle++)
+      if (this.#sharpEdges[triangle]) this.#judge(triangle);
   }
 
   get featureCount(): number {
@@ -107,7 +117,7 @@ export class Sharpener {
         add(fromA ? a : b, bc, ca);
       }
     }
-    return { ...this.#vertices, positions, indices, facetOf };
+    return { ...this.#vertices, positions, indices, facetOf, smoothCount: this.#firstFeature.length };
   }
 
   /** A 1 for each vertex, old or new, that is worth trying to remove. */
@@ -122,35 +132,45 @@ export class Sharpener {
     return flags;
   }
 
-  #survey(triangle: number): void {
+  /** Notes how the surface bends along an edge. Returns 1 if it bends so much that it may be sharp. */
+  #surveyEdge(a: number, b: number): number {
+    const mesh = this.#vertices;
+    const cosine = cosineBetween(mesh.facets, a, b);
+    if (
+      cosine < SHARP.cosine ||
+      distanceFromFacet(mesh, a, b) > SHARP.height ||
+      distanceFromFacet(mesh, b, a) > SHARP.height
+    )
+      return 1;
+    if (cosine < FLAT_COSINE) mesh.facets[FACET.FLOATS * a + FACET.TOLERANCE] = CURVED_TOLERANCE;
+    if (cosine < TIGHT_COSINE) this.#isTight[a] = 1;
+    return 0;
+  }
+
+  #judge(triangle: number): void {
     const a = this.#indices[3 * triangle];
     const b = this.#indices[3 * triangle + 1];
     const c = this.#indices[3 * triangle + 2];
-    const ab = this.#surveyEdge(a, b);
-    const bc = this.#surveyEdge(b, c);
-    const ca = this.#surveyEdge(c, a);
+    const ab = this.#judgeEdge(a, b);
+    const bc = this.#judgeEdge(b, c);
+    const ca = this.#judgeEdge(c, a);
     this.#sharpEdges[triangle] = ab | (bc << 1) | (ca << 2);
-    this.#triangleCount += ab + bc + ca === 3 ? 6 : 1 + ab + bc + ca;
+    this.#triangleCount += ab + bc + ca === 3 ? 5 : ab + bc + ca;
     if (ab + bc + ca === 3) this.#addFeature(a, b, c);
   }
 
   /** Returns 1 if the edge is sharp. Each edge comes once in either direction. */
-  #surveyEdge(a: number, b: number): number {
-    const { positions, facets } = this.#vertices;
-    const p = FACET.FLOATS * a;
-    const q = FACET.FLOATS * b;
-    const cosine = facets[p] * facets[q] + facets[p + 1] * facets[q + 1] + facets[p + 2] * facets[q + 2];
-    const x = positions[3 * b] - positions[3 * a];
-    const y = positions[3 * b + 1] - positions[3 * a + 1];
-    const z = positions[3 * b + 2] - positions[3 * a + 2];
-    const isSharp =
-      cosine < SHARP_COSINE ||
-      Math.abs(facets[p] * x + facets[p + 1] * y + facets[p + 2] * z) > SHARP_DISTANCE ||
-      Math.abs(facets[q] * x + facets[q + 1] * y + facets[q + 2] * z) > SHARP_DISTANCE;
-    if (isSharp && a < b) this.#addFeature(a, b, NONE);
-    if (!isSharp && cosine < FLAT_COSINE) facets[p + FACET.TOLERANCE] = CURVED_TOLERANCE;
-    if (!isSharp && cosine < TIGHT_COSINE) this.#isTight[a] = 1;
-    return isSharp ? 1 : 0;
+  #judgeEdge(a: number, b: number): number {
+    const mesh = this.#vertices;
+    const { cosine, height } = this.#isTight[a] & this.#isTight[b] ? SHARP_IN_CURVES : SHARP;
+    if (
+      cosineBetween(mesh.facets, a, b) >= cosine &&
+      distanceFromFacet(mesh, a, b) <= height &&
+      distanceFromFacet(mesh, b, a) <= height
+    )
+      return 0;
+    if (a < b) this.#addFeature(a, b, NONE);
+    return 1;
   }
 
   #addFeature(a: number, b: number, c: number): void {

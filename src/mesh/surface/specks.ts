@@ -1,39 +1,38 @@
-import type { Triangles } from '../mesh.ts';
-import { areaNormal, lengthOf } from '../solid/corners.ts';
+import { FACET } from '../solid/faceted.ts';
+import type { SurfaceVertices } from './sharpen.ts';
 
-/** The triangles around three samples. */
-const SPECK_TRIANGLES = 24;
+/** The vertices around three samples. */
+const SPECK_VERTICES = 14;
 /** A bubble that is on average thinner than this many cells is a piece of a crack that the samples cannot follow. */
 const CRACK_WIDTH = 0.5;
-const LARGEST_CRACK_TRIANGLES = 16_384;
+const LARGEST_CRACK_VERTICES = 8192;
 
 /** Where a knife edge or a crack thins out, sampling cuts off crumbs and bubbles. Returns the indices without them. */
-export function withoutSpecks({ positions, indices }: Triangles): Uint32Array {
-  const pieceOf = piecesOf(indices, positions.length / 3);
+export function withoutSpecks({ positions, facets, paints }: SurfaceVertices, indices: Uint32Array): Uint32Array {
+  const pieceOf = piecesOf(indices, paints.length);
   const sizes = new Uint32Array(pieceOf.length);
+  // How far the tangent planes are from one point, on average, is 3 × volume ÷ area, or 1.5 times a sheet's thickness.
+  const heights = new Float32Array(pieceOf.length);
   let largest = 0;
-  for (let corner = 0; corner < indices.length; corner += 3)
-    largest = Math.max(largest, ++sizes[pieceOf[indices[corner]]]);
-  if (3 * largest === indices.length || largest <= SPECK_TRIANGLES) return indices;
-
-  const volumes = new Float32Array(pieceOf.length);
-  const areas = new Float32Array(pieceOf.length);
-  const normal = new Float64Array(3);
-  for (let corner = 0; corner < indices.length; corner += 3) {
-    const vertex = indices[corner];
+  for (let vertex = 0; vertex < pieceOf.length; vertex++) {
     const piece = pieceOf[vertex];
-    if (sizes[piece] > LARGEST_CRACK_TRIANGLES) continue;
-    areaNormal(positions, vertex, indices[corner + 1], indices[corner + 2], normal);
-    areas[piece] += lengthOf(normal) / 2;
-    for (let axis = 0; axis < 3; axis++) {
-      volumes[piece] += (normal[axis] * (positions[3 * vertex + axis] - positions[3 * piece + axis])) / 6;
-    }
+    const at = FACET.FLOATS * vertex;
+    if (++sizes[piece] > largest) largest = sizes[piece];
+    heights[piece] +=
+      facets[at + FACET.OFFSET] -
+      facets[at] * positions[3 * piece] -
+      facets[at + 1] * positions[3 * piece + 1] -
+      facets[at + 2] * positions[3 * piece + 2];
   }
+  const isSpeck = (piece: number): boolean =>
+    sizes[piece] < largest &&
+    (sizes[piece] <= SPECK_VERTICES ||
+      (sizes[piece] <= LARGEST_CRACK_VERTICES &&
+        heights[piece] < 0 &&
+        -heights[piece] < 1.5 * CRACK_WIDTH * sizes[piece]));
   let kept = 0;
   for (let corner = 0; corner < indices.length; corner += 3) {
-    const piece = pieceOf[indices[corner]];
-    const isCrack = volumes[piece] < 0 && -2 * volumes[piece] < CRACK_WIDTH * areas[piece];
-    if (sizes[piece] <= SPECK_TRIANGLES || (isCrack && sizes[piece] < largest)) continue;
+    if (isSpeck(pieceOf[indices[corner]])) continue;
     for (let offset = 0; offset < 3; offset++) indices[kept++] = indices[corner + offset];
   }
   return indices.subarray(0, kept);
@@ -43,23 +42,26 @@ export function withoutSpecks({ positions, indices }: Triangles): Uint32Array {
 function piecesOf(indices: Uint32Array, vertexCount: number): Uint32Array {
   const parents = new Uint32Array(vertexCount);
   for (let vertex = 0; vertex < vertexCount; vertex++) parents[vertex] = vertex;
-  const rootOf = (start: number): number => {
-    let vertex = start;
-    while (parents[vertex] !== vertex) {
-      parents[vertex] = parents[parents[vertex]];
-      vertex = parents[vertex];
-    }
-    return vertex;
-  };
   for (let corner = 0; corner < indices.length; corner += 3) {
-    const a = rootOf(indices[corner]);
-    const b = rootOf(indices[corner + 1]);
-    const c = rootOf(indices[corner + 2]);
-    const lowest = Math.min(a, b, c);
-    parents[a] = lowest;
-    parents[b] = lowest;
-    parents[c] = lowest;
+    const a = parents[indices[corner]];
+    const b = parents[indices[corner + 1]];
+    const c = parents[indices[corner + 2]];
+    if (a !== b) unite(parents, a, b);
+    if (a !== c) unite(parents, a, c);
   }
   for (let vertex = 0; vertex < vertexCount; vertex++) parents[vertex] = parents[parents[vertex]];
   return parents;
+}
+
+/** Climbs from both vertices at once, and hangs what it passes on the lower parent (Rem's algorithm). */
+function unite(parents: Uint32Array, first: number, second: number): void {
+  let a = first;
+  let b = second;
+  while (parents[a] !== parents[b]) {
+    const higher = parents[a] > parents[b] ? a : b;
+    b = a + b - higher;
+    a = parents[higher];
+    parents[higher] = parents[b];
+    if (a === higher) return;
+  }
 }

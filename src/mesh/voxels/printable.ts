@@ -110,6 +110,7 @@ class Skin {
       facets: this.#facets.view(),
       paints: this.#paints.view(),
       facetOf,
+      smoothCount: 0,
     };
     const isUnshifted = (at: number): boolean =>
       positions[at] % 1 === 0 && positions[at + 1] % 1 === 0 && positions[at + 2] % 1 === 0;
