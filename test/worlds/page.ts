@@ -1,0 +1,7 @@
+import { createTerrain } from '../../src/voxel/terrain/terrain.ts';
+
+globalThis.streamLand = async (settings, focus) => {
+  const world = createTerrain(settings);
+  await world.settle(focus);
+  return world.layers.map((layer) => layer.world.cells.solidCount);
+};
