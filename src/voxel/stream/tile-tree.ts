@@ -4,6 +4,7 @@
 import type { Vec3 } from '../../math/vector.ts';
 import { TILE_SIDE, type TileAddress, type TileCells } from '../terrain/tile.ts';
 import type { TileSource } from '../terrain/tile-source.ts';
+import { DetailBudget } from './detail-budget.ts';
 
 /** Where leaves are put. */
 export interface Stage {
@@ -31,21 +32,13 @@ export interface Pace {
   readonly blocks?: boolean;
 }
 
-/** With this much memory, in bytes, the built-in land keeps full detail to about this distance. */
-const TYPICAL = { bytes: 128 * 2 ** 20, detail: 400 };
-const LEAST_DETAIL = TILE_SIDE / 2;
 /** Tiles that wait to be shown are not compressed, so only this many are fetched ahead. */
 const MOST_WAITING = 24;
 
 export class TileTree {
   /** The coarsest level. */
   readonly topLevel: number;
-  /** The memory that the leaves take. */
-  bytes = 0;
-  readonly #budget: number;
-  readonly #fullDetail: number;
-  /** Level n reaches to 2ⁿ times this distance. It shrinks if the land is too intricate for the budget. */
-  #detail: number;
+  readonly #budget: DetailBudget;
   readonly #roots = new Map<string, Tile>();
   /** Tiles that are needed and have not been ordered, most urgent last. */
   #wanted: { tile: Tile; urgency: number }[] = [];
@@ -63,10 +56,8 @@ export class TileTree {
     private readonly stage: Stage,
   ) {
     const { memory, viewDistance } = source.settings;
-    this.#budget = memory * 2 ** 20;
-    this.#fullDetail = this.#detail =
-      (TYPICAL.detail + TILE_SIDE) * Math.sqrt(this.#budget / TYPICAL.bytes) - TILE_SIDE;
-    this.topLevel = Math.max(0, Math.ceil(Math.log2(viewDistance / this.#detail)));
+    this.#budget = new DetailBudget(memory);
+    this.topLevel = Math.max(0, Math.ceil(Math.log2(viewDistance / this.#budget.reach)));
   }
 
   /** Whether `advance` has ever been given a focus. */
@@ -97,7 +88,7 @@ export class TileTree {
     this.#wanted.sort((a, b) => a.urgency - b.urgency);
     this.#order();
     const { splits, merges } = this.#unfinished;
-    return merges === 0 && !this.#fitBudget(splits === 0) && splits === 0;
+    return merges === 0 && !this.#budget.adjust(splits === 0) && splits === 0;
   }
 
   /** The leaf that holds a tile of level 0. */
@@ -111,7 +102,7 @@ export class TileTree {
   clear(): void {
     this.#roots.clear();
     this.#wanted = [];
-    this.bytes = 0;
+    this.#budget.spent = 0;
   }
 
   #moveRoots(): void {
@@ -135,8 +126,8 @@ export class TileTree {
 
   #visit(tile: Tile): void {
     const y = this.#focus[1];
-    const distance = Math.hypot(this.#distanceInPlan(tile), Math.max(0, -y, y - this.source.settings.size[1]));
-    const reach = this.#detail * 2 ** (tile.level - 1) * (tile.isBranch ? this.#pace.slack : 1);
+    const distance = Math.sqrt(this.#distanceInPlan(tile) ** 2 + gapTo(y, 0, this.source.settings.size[1]) ** 2);
+    const reach = this.#budget.reach * 2 ** (tile.level - 1) * (tile.isBranch ? this.#pace.slack : 1);
     const isTooCoarse = tile.level > 0 && distance < reach;
     const urgency = (TILE_SIDE << tile.level) / (distance + 1);
 
@@ -157,7 +148,7 @@ export class TileTree {
     }));
     const { children } = tile;
     if (!tile.isBranch) {
-      if (this.#isOverBudget() || !this.#areReady(children, urgency)) return void this.#unfinished.splits++;
+      if (this.#budget.isExceeded || !this.#areReady(children, urgency)) return void this.#unfinished.splits++;
       this.#hide(tile);
       for (const child of children) this.#show(child);
       Object.assign(tile, { children, isBranch: true });
@@ -206,32 +197,22 @@ export class TileTree {
   #show(tile: Tile): void {
     tile.bytes = this.stage.show(tile, tile.cells as TileCells);
     tile.cells = undefined;
-    this.bytes += tile.bytes;
+    this.#budget.spent += tile.bytes;
   }
 
   /** Takes a leaf, or all the leaves of a branch, off the stage. */
   #hide(tile: Tile): void {
     if (tile.isBranch) for (const child of tile.children ?? []) this.#hide(child);
     if (tile.bytes !== undefined) this.stage.hide(tile);
-    this.bytes -= tile.bytes ?? 0;
+    this.#budget.spent -= tile.bytes ?? 0;
     Object.assign(tile, { bytes: undefined, children: undefined, isBranch: false });
-  }
-
-  #isOverBudget(): boolean {
-    return this.bytes > this.#budget && this.#detail > LEAST_DETAIL;
-  }
-
-  /** Returns whether the reach of full detail changed. */
-  #fitBudget(isComplete: boolean): boolean {
-    const before = this.#detail;
-    if (this.#isOverBudget()) this.#detail = Math.max(LEAST_DETAIL, 0.85 * before);
-    else if (isComplete && this.bytes < 0.5 * this.#budget) this.#detail = Math.min(this.#fullDetail, 1.1 * before);
-    return this.#detail !== before;
   }
 
   #distanceInPlan({ level, x, z }: TileAddress): number {
     const side = TILE_SIDE << level;
-    const gap = (tile: number, focus: number): number => Math.max(0, tile * side - focus, focus - (tile + 1) * side);
-    return Math.hypot(gap(x, this.#focus[0]), gap(z, this.#focus[2]));
+    return Math.sqrt(gapTo(this.#focus[0], x * side, side) ** 2 + gapTo(this.#focus[2], z * side, side) ** 2);
   }
 }
+
+const gapTo = (place: number, start: number, length: number): number =>
+  Math.max(0, start - place, place - start - length);

@@ -3,6 +3,9 @@ import { COLUMN_SIDE, type TerrainColumn } from './column.ts';
 /** A patch reaches one pillar past the column on each side, for slopes. */
 export const PATCH_SIDE = COLUMN_SIDE + 2;
 
+/** Skipping every other cell that is wider than this would lose the peaks of mountains. */
+const WIDEST_SKIPPED_CELL = 8;
+
 /** Where a patch holds the value of the pillar at `i + 16 * k`. */
 export const patchIndex = (pillar: number): number => (pillar & 15) + 1 + PATCH_SIDE * ((pillar >> 4) + 1);
 
@@ -20,7 +23,7 @@ export class Patch {
   }
 
   cover(column: TerrainColumn): void {
-    const step = Math.max(1, this.#spacing / column.cellWidth);
+    const step = Math.max(column.cellWidth <= WIDEST_SKIPPED_CELL ? 2 : 1, this.#spacing / column.cellWidth);
     const side = Math.floor((PATCH_SIDE - 1) / step) + 2;
     const samples = step === 1 ? this.values : this.#samples;
     const count = step === 1 ? PATCH_SIDE : side;
