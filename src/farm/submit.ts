@@ -100,7 +100,7 @@ export async function prepareJob(
   if (!(keepSeconds > 0 && keepSeconds < 1e9))
     throw new OptionError('The time to keep a job must be above 0 and under 30 years.');
   const checked = await checkJob(await findInputs(inputs), output, run);
-  const job = { ...checked, options: await withAssets(checked.options) };
+  const job = { ...checked, options: await withAssets(checked.options, run) };
   const request: Request = {
     version,
     host: hostname(),

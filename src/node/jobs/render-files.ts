@@ -116,7 +116,7 @@ export async function renderFiles(
   options: RenderFilesOptions = {},
 ): Promise<FileResult[]> {
   const checked = await checkJob(await findInputs([inputs].flat()), output, options);
-  const job = { ...checked, options: await withAssets(checked.options) };
+  const job = { ...checked, options: await withAssets(checked.options, options) };
   const signal = AbortSignal.any([options.signal, options.interrupt].filter((each) => each !== undefined));
   const results = await withRenderer(options, (renderer) => {
     const recipe = recipeOf(checked, renderer.device.info);

@@ -3,15 +3,15 @@ import { resolveSettings } from '../../render/settings.ts';
 import { Scene } from '../../scene/scene.ts';
 import type { Environment, Light } from '../../scene/stage/index.ts';
 import { directionAt } from '../../scene/stage/resolve-camera.ts';
-import type { BatchItem } from '../batch/batch.ts';
+import type { BatchItem, BatchOptions } from '../batch/batch.ts';
 import { load, loadAssets } from '../load.ts';
 import { type JobOptions, pictureOptionsOf } from './options.ts';
 
 /** The options with their environment map read, once for all inputs. */
-export async function withAssets(options: JobOptions): Promise<JobOptions> {
+export async function withAssets(options: JobOptions, { onFileRead }: BatchOptions): Promise<JobOptions> {
   if (options.environment?.type !== 'image') return options;
   const holder = new Scene({ environment: options.environment });
-  await loadAssets(holder);
+  await loadAssets(holder, { onFileRead });
   return { ...options, environment: holder.document.environment };
 }
 
