@@ -1,3 +1,4 @@
+import { isEndless } from '../voxel/terrain/is-endless.ts';
 // What scenes need to know of generated worlds. The generator is not imported here, so that a page with no terrain
 // does not ship it: generate-terrain.ts has it, for `terrain()`, `parseScene` and loading.
 import type { TerrainWorld } from '../voxel/terrain/terrain-world.ts';
@@ -19,8 +20,6 @@ export const isGenerated = (node: TerrainNode): boolean => isTerrain(node.world)
 /** What has been changed by hand in a generated world. */
 export const editsOf = (world?: VoxelWorld): Uint8Array | undefined =>
   isTerrain(world) ? world.saveEdits() : undefined;
-
-export const isEndless = (world?: VoxelWorld): world is TerrainWorld => isTerrain(world) && world.settings.endless;
 
 /** Keeps a terrain node's world in step with its settings. */
 export function withCurrentTerrain(leaf: Leaf, onCreate: (world: VoxelWorld) => void): SceneNode {

@@ -71,7 +71,7 @@ describe('brushes', () => {
     const world = new VoxelWorld();
     fill(world, sphere(200).color('#ff0000'));
     expect(world.count / ((4 / 3) * Math.PI * 200 ** 3)).toBeCloseTo(1, 3);
-    expect(world.bytes).toBeLessThan(world.count / 20);
+    expect([world.uniformChunk(0, 0, 0), world.uniformChunk(12, 0, 0)]).toEqual([1, undefined]);
     expect([...world.materials.values()]).toEqual([{ color: '#ff0000' }]);
   });
 

@@ -15,6 +15,12 @@ describe('dense arrays', () => {
     expect(differences(cellsOf(other), cellsOf(world))).toEqual([]);
   });
 
+  it('are empty for an empty world, as a copy of it is', () => {
+    const world = new VoxelWorld();
+    paste(world, copy(world, world.bounds()), [0, 0, 0], { erase: true });
+    expect(readCells(world, world.bounds())).toHaveLength(0);
+  });
+
   it('refuse bad input and change nothing', () => {
     const world = new VoxelWorld();
     expect(() => writeCells(world, cube(0, 2), [1, 2, 3])).toThrow(/needs 8 values, not 3/);
@@ -60,7 +66,7 @@ describe('flood fill', () => {
 
   it('fills a closed space', () => {
     const world = tank();
-    expect(floodFill(world, [0, 0, 0], { color: '#0000ff' })).toBe(38 ** 3);
+    expect(floodFill(world, [0, 0, 0], '#0000ff')).toBe(38 ** 3);
     expect(world.count).toBe(40 ** 3);
   });
 

@@ -1,7 +1,8 @@
 import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, assetOf, mapAssetHolders } from '../../scene/assets.ts';
 import { stringifyDocument } from '../../scene/parse/stringify.ts';
-import { editsOf, isEndless } from '../../scene/terrain.ts';
+import { editsOf } from '../../scene/terrain.ts';
+import { isEndless } from '../../voxel/terrain/is-endless.ts';
 import { contentsOf, withWorldIn } from '../assets/detach.ts';
 import type { WriteRequest, Written } from '../format.ts';
 import { joinPath } from '../paths.ts';

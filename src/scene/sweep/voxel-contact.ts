@@ -4,7 +4,7 @@ import { type Bounds, centredBounds, centreOf, overlap, sizeOf } from '../../mat
 import { type Transform, transformDirection, transformPoint } from '../../math/transform.ts';
 import { add, length, perAxis, scale, splat, type Vec3 } from '../../math/vector.ts';
 import { holdsCells, volumeOf } from '../../voxel/edit/region.ts';
-import { isEndless } from '../../voxel/terrain/terrain-world.ts';
+import { isEndless } from '../../voxel/terrain/is-endless.ts';
 import type { VoxelMaterial, VoxelWorld } from '../../voxel/world.ts';
 import type { Contact, Path } from './body.ts';
 import { type BoxSweep, boxSweepFor } from './box-contact.ts';

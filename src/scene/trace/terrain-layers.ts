@@ -2,6 +2,7 @@
 import { ALL_SPACE, type Bounds } from '../../math/bounds.ts';
 import { compose, invert, parentFromNode, transformPoint } from '../../math/transform.ts';
 import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
+import { isEndless } from '../../voxel/terrain/is-endless.ts';
 import type { TerrainWorld } from '../../voxel/terrain/terrain-world.ts';
 import type { VoxelWorld } from '../../voxel/world.ts';
 import type { VoxelObject } from './placed-worlds.ts';
@@ -11,12 +12,9 @@ export interface DrawnObject extends VoxelObject {
   readonly coarse?: { readonly whole: VoxelObject; readonly scale: Vec3 };
 }
 
-/** Asks without importing the class, which would bring the generator into every page. */
-const streams = (world: VoxelWorld): world is TerrainWorld => (world as TerrainWorld).settings?.endless === true;
-
 export const withFarLevels = (objects: readonly VoxelObject[]): DrawnObject[] =>
   objects.flatMap((whole): DrawnObject[] => {
-    if (!streams(whole.world)) return [whole];
+    if (!isEndless(whole.world)) return [whole];
     const far = whole.world.layers.slice(1).map(({ world, scale }) => ({
       ...whole,
       world,
@@ -30,13 +28,13 @@ export const withFarLevels = (objects: readonly VoxelObject[]): DrawnObject[] =>
 export function fociOf(objects: readonly VoxelObject[], focus: Vec3): [TerrainWorld, Vec3][] {
   const foci = new Map<TerrainWorld, Vec3>();
   for (const { world, worldFromObject } of objects) {
-    if (streams(world) && !foci.has(world)) foci.set(world, transformPoint(invert(worldFromObject), focus));
+    if (isEndless(world) && !foci.has(world)) foci.set(world, transformPoint(invert(worldFromObject), focus));
   }
   return [...foci];
 }
 
 /** A box around all that may be drawn of a world. */
-export const drawnBounds = (world: VoxelWorld): Bounds => (streams(world) ? ALL_SPACE : world.bounds());
+export const drawnBounds = (world: VoxelWorld): Bounds => (isEndless(world) ? ALL_SPACE : world.bounds());
 
 /** The world to edit for a hit, and the full-detail cell in it. */
 export function cellOfHit(object: DrawnObject, cell: Vec3, position: Vec3): { world: VoxelWorld; voxel: Vec3 } {

@@ -1,16 +1,16 @@
 import { IsolithError } from '../../base/errors.ts';
-import { type Bounds, centreOf, isEmpty, isFiniteBounds, overlap } from '../../math/bounds.ts';
+import { ALL_SPACE, type Bounds, centreOf, isFiniteBounds, overlap } from '../../math/bounds.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { WORD } from '../../sdf/field/step.ts';
 import { fieldBounds } from '../../sdf/measure.ts';
 import type { FieldSource } from '../../sdf/node.ts';
 import { CHUNK_CELLS, CHUNK_SIZE, cellOffset } from '../storage/layout.ts';
-import { isEndless } from '../terrain/terrain-world.ts';
+import { isEndless } from '../terrain/is-endless.ts';
 import type { VoxelWorld } from '../world.ts';
 import { type BoxTape, BrushField } from './brush-field.ts';
 import { OWN_COLOR, PAINT } from './brush-layout.ts';
 import { BrushPalette, isFlat } from './brush-palette.ts';
-import { checkEditSize, checkRegion, chunksOf, holdsCells, volumeOf } from './region.ts';
+import { cellsIn, checkEditSize, checkRegion, chunksOf, holdsCells, volumeOf } from './region.ts';
 
 export interface Stroke {
   /** Which of the cells in the brush change: all, those that are not empty, or those with this index. */
@@ -50,14 +50,9 @@ export function applyBrush(world: VoxelWorld, source: FieldSource, stroke: Strok
 }
 
 /** The cells that a stroke can reach. An endless brush reaches as far as the world's cells do. */
-function regionOf(world: VoxelWorld, source: FieldSource, { target, within }: Stroke): Bounds {
-  if (within && [...within.min, ...within.max].some(Number.isNaN)) throw new IsolithError('`within` holds a NaN.');
-  const bounds = within ? overlap(fieldBounds(source), within) : fieldBounds(source);
-  if (isEmpty(bounds)) return bounds;
-  const region = {
-    min: perAxis((axis) => Math.ceil(bounds.min[axis] - 0.5)),
-    max: perAxis((axis) => Math.floor(bounds.max[axis] + 0.5)),
-  };
+function regionOf(world: VoxelWorld, source: FieldSource, { target, within = ALL_SPACE }: Stroke): Bounds {
+  const region = overlap(cellsIn(fieldBounds(source)), cellsIn(within));
+  if (!holdsCells(region)) return region;
   const addsCells = target === 'all' || target === 0;
   if (isFiniteBounds(region)) {
     return addsCells || isEndless(world) || volumeOf(chunksOf(region)) < WORTH_CLIPPING

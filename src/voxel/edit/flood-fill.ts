@@ -3,7 +3,7 @@ import { LIMITS } from '../../base/limits.ts';
 import { ALL_SPACE, type Bounds } from '../../math/bounds.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import type { VoxelWorld } from '../world.ts';
-import { checkCell, holdsCells, indexOf, type MaterialChoice, partIn } from './region.ts';
+import { cellsIn, checkCell, holdsCells, indexOf, type MaterialChoice, partIn } from './region.ts';
 
 export interface FloodOptions {
   /** The most cells to fill: 4,194,304 by default. A flood that would go further is an error, and changes nothing. */
@@ -38,7 +38,8 @@ export function floodFill(
   material: MaterialChoice,
   options: FloodOptions = {},
 ): number {
-  const { limit = DEFAULT_LIMIT, within = ALL_SPACE } = options;
+  const { limit = DEFAULT_LIMIT } = options;
+  const within = cellsIn(options.within ?? ALL_SPACE);
   checkCell('The start of a flood', start);
   if (!(limit >= 1 && limit <= LIMITS.floodCells)) {
     throw new IsolithError(`A flood's limit is from 1 to ${LIMITS.floodCells.toLocaleString('en')}, not ${limit}.`);

@@ -1,14 +1,15 @@
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
-import type { Bounds } from '../../math/bounds.ts';
+import { type Bounds, EMPTY_BOUNDS } from '../../math/bounds.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { checkMaterialIndex } from '../palette.ts';
 import { CHUNK_SIZE, type VoxelMaterial, type VoxelWorld } from '../world.ts';
 
-/** A material index, or a material, which is added to the world unless it has an equal one. */
-export type MaterialChoice = number | VoxelMaterial;
+/** A material index; or a material or a colour such as `'#c86b4a'`, which is added to the world unless it has an equal one. */
+export type MaterialChoice = number | string | VoxelMaterial;
 
 export function indexOf(world: VoxelWorld, material: MaterialChoice): number {
+  if (typeof material === 'string') return world.addMaterial({ color: material });
   if (typeof material !== 'number') return world.addMaterial(material);
   checkMaterialIndex(material, 0);
   return material;
@@ -22,12 +23,20 @@ export function checkCell(what: string, cell: Vec3): void {
 }
 
 /** A region is the cells with min <= coordinate < max, as `VoxelWorld.bounds` gives them. */
-export function checkRegion({ min, max }: Bounds): void {
+export function checkRegion(region: Bounds): void {
+  if (region === EMPTY_BOUNDS) return;
+  const { min, max } = region;
   checkCell("A region's min", min);
   checkCell("A region's max", max);
   if (min.some((low, axis) => low > max[axis])) {
     throw new IsolithError(`A region's min (${min}) must not be above its max (${max}).`);
   }
+}
+
+/** The cells whose centres are in a box, which may be infinite. */
+export function cellsIn({ min, max }: Bounds): Bounds {
+  if ([...min, ...max].some(Number.isNaN)) throw new IsolithError(`A box cannot reach from (${min}) to (${max}).`);
+  return { min: perAxis((axis) => Math.ceil(min[axis] - 0.5)), max: perAxis((axis) => Math.floor(max[axis] + 0.5)) };
 }
 
 export const holdsCells = ({ min, max }: Bounds): boolean => min.every((low, axis) => low < max[axis]);

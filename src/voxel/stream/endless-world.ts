@@ -115,11 +115,11 @@ export class EndlessWorld extends TerrainWorld {
     return other ? other.uniformChunk(cx, cy, cz) : held;
   }
 
-  /** Reaches as far as `viewDistance`, unless told otherwise. */
+  /** Reaches `viewDistance` past the ground, unless told otherwise. */
   override raycast(origin: Vec3, direction: Vec3, options?: { readonly maxDistance?: number }): VoxelRayHit | null {
     const { size, viewDistance } = this.settings;
-    const reach = Math.min(options?.maxDistance ?? viewDistance, LIMITS.viewDistance);
-    super.raycast(origin, direction, { maxDistance: Math.min(reach, 0) });
+    super.raycast(origin, direction, { maxDistance: Math.min(options?.maxDistance ?? 0, 0) });
+    const reach = Math.min(options?.maxDistance ?? viewDistance + Math.abs(origin[1]), LIMITS.viewDistance);
     for (const { x, z, leave, low, high } of tilesAlong(origin, direction, reach)) {
       if ((low > size[1] || high < 0) && this.edited.within({ level: 0, x, z }).length === 0) continue;
       const other = this.#elsewhere(4 * x, 4 * z);

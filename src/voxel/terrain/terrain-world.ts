@@ -89,5 +89,3 @@ export class TerrainWorld extends VoxelWorld {
     this.writeChunk(...at, cells);
   }
 }
-
-export const isEndless = (world: VoxelWorld): boolean => world instanceof TerrainWorld && world.settings.endless;
