@@ -15,7 +15,7 @@ const LAST_INDEX = 65_535;
 export class ModelPalette {
   readonly #world: VoxelWorld;
   readonly #indices = new Map<Material, Map<number, number>>();
-  readonly #uses = new Uint32Array(LAST_INDEX + 1);
+  readonly #uses = [0];
   #count = 0;
 
   constructor(world: VoxelWorld) {
@@ -48,6 +48,7 @@ export class ModelPalette {
     const known = byColor.get(color);
     if (known || this.#count === LAST_INDEX) return known ?? LAST_INDEX;
     this.#world.setMaterial(++this.#count, { ...material, color: hexFromPacked(color) });
+    this.#uses.push(0);
     byColor.set(color, this.#count);
     return this.#count;
   }
