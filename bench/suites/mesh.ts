@@ -114,9 +114,13 @@ const suite: Suite = async (context) => {
     report({ work: few, unit: 'ms', ours, others, note: compare(await mesh(device, cloud(10), SIDE), peer) });
   }
   for (const count of full ? [10, 2000] : []) {
-    await time(`cloud ${count.toLocaleString('en')} at 1024³`, async () =>
-      counted((await mesh(device, cloud(count), 1024)).triangles),
-    );
+    const work = `cloud ${count.toLocaleString('en')} at 1024³`;
+    if (!wants(work)) continue;
+    // One run, after a small one has compiled the kernels.
+    await mesh(device, cloud(count), 128);
+    const start = performance.now();
+    const { triangles } = await mesh(device, cloud(count), 1024);
+    report({ work, unit: 'ms', ours: performance.now() - start, note: counted(triangles) });
   }
 
   if (wants('ridge 512, rectangles') || wants('ridge 512, printable')) {

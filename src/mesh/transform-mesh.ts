@@ -1,5 +1,4 @@
-import { mat4d } from 'wgpu-matrix';
-import type { Transform } from '../math/transform.ts';
+import { mirrors, type Transform } from '../math/transform.ts';
 import type { Triangles } from './mesh.ts';
 
 /** One coordinate of the point that starts at `points[at]`, after a transform. */
@@ -19,6 +18,6 @@ export function transformPoints(matrix: Transform, points: Float32Array): Float3
 export function transformMesh<Shape extends Triangles>(mesh: Shape, matrix: Transform): Shape {
   const positions = transformPoints(matrix, mesh.positions);
   const { indices } = mesh;
-  if (mat4d.determinant(matrix) >= 0) return { ...mesh, positions };
+  if (!mirrors(matrix)) return { ...mesh, positions };
   return { ...mesh, positions, indices: indices.map((_, corner) => indices[corner + 2 - 2 * (corner % 3)]) };
 }

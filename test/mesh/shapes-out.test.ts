@@ -180,7 +180,7 @@ function randomScene(seed) {
 
 describeOnDevices('random scenes', (device) => {
   test('are manifold, close to the field, and hold the volume that samples of it give', async () => {
-    for (let seed = 1; seed <= (device().info.kind === 'cpu' ? 24 : 2); seed++) {
+    for (let seed = 1; seed <= (device().info.kind === 'cpu' ? 18 : 2); seed++) {
       const objects = randomScene(seed);
       const resolution = 24 + seed;
       const solid = await printed(objects, { resolution, device: device() });

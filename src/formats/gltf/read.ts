@@ -1,8 +1,7 @@
 import { type Accessor, type Material as GltfMaterial, type Node, Primitive } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
-import { mat4d } from 'wgpu-matrix';
 import { IsolithError } from '../../base/errors.ts';
-import { compose, parentFromNode, type Transform } from '../../math/transform.ts';
+import { compose, IDENTITY, mirrors, parentFromNode, type Transform } from '../../math/transform.ts';
 import { checkTriangleCount, type Model, type ModelPart } from '../../mesh/model/model.ts';
 import { transformedCoordinate } from '../../mesh/transform-mesh.ts';
 import type { ReadRequest } from '../format.ts';
@@ -68,7 +67,7 @@ const copiesOf = (node: Node): number => instancesOf(node)?.listAttributes().at(
 
 function placementsOf(node: Node): Transform[] {
   // The joints alone place a skinned mesh.
-  const worldFromNode = node.getSkin() ? mat4d.identity() : Float64Array.from(node.getWorldMatrix());
+  const worldFromNode = node.getSkin() ? IDENTITY : Float64Array.from(node.getWorldMatrix());
   const instances = instancesOf(node);
   return Array.from({ length: copiesOf(node) }, (_, copy) => {
     const position = instances?.getAttribute('TRANSLATION')?.getElement(copy, [0, 0, 0] as [number, number, number]);
@@ -103,7 +102,7 @@ function posedPositions(node: Node, primitive: Primitive): Float64Array {
   const [joints, weights] = ['JOINTS_0', 'WEIGHTS_0'].map((name) => primitive.getAttribute(name));
   if (!skin || !joints || !weights) return positions;
   const worldFromBind = skin.listJoints().map((joint, index) => {
-    const jointFromBind = skin.getInverseBindMatrices()?.getElement(index, [] as number[]) ?? mat4d.identity();
+    const jointFromBind = skin.getInverseBindMatrices()?.getElement(index, [] as number[]) ?? IDENTITY;
     return compose(Float64Array.from(joint.getWorldMatrix()), Float64Array.from(jointFromBind));
   });
   const [jointOf, weightOf] = [valuesOf(joints, 4), valuesOf(weights, 4)];
@@ -135,7 +134,7 @@ function cornersOf(primitive: Primitive, vertexCount: number, mirrored: boolean)
 }
 
 function partOf(primitive: Primitive, vertices: Float64Array, worldFromMesh: Transform, look: Look): ModelPart {
-  const corners = cornersOf(primitive, vertices.length / 3, mat4d.determinant(worldFromMesh) < 0);
+  const corners = cornersOf(primitive, vertices.length / 3, mirrors(worldFromMesh));
   const perCorner = (width: number, value: (at: number, component: number) => number): Float32Array =>
     new Float32Array(width * corners.length).map((_, at) => value(width * corners[Math.floor(at / width)], at % width));
   const attribute = (name: string, width: number): Float64Array | undefined => {
