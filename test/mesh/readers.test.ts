@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { MeshoptEncoder } from 'meshoptimizer/encoder';
 import { describe, expect, test } from 'vitest';
 import { IsolithError } from '../../src/base/errors.ts';
 import { load } from '../../src/formats/load.ts';
@@ -256,6 +257,30 @@ describe('glTF', () => {
     expect((await open(skinned)).size).toEqual([1, 4, 8]);
   });
 
+  test('falls back on the PNG beside a WebP texture', async () => {
+    const files = texturedGltf((json) => {
+      json.extensionsUsed = ['EXT_texture_webp'];
+      json.images.push({ uri: 'data:image/webp;base64,AAAA' });
+      json.textures[0].extensions = { EXT_texture_webp: { source: 1 } };
+    });
+    expect((await open(files)).colorAt(0, 7, 0)).toBe('#ff0000');
+  });
+
+  test('reads meshopt compression', async () => {
+    await MeshoptEncoder.ready;
+    const files = texturedGltf((json, files) => {
+      files['a.bin'] = MeshoptEncoder.encodeGltfBuffer(files['a.bin'].subarray(0, 48), 4, 12, 'ATTRIBUTES');
+      const packed = { buffer: 0, byteLength: files['a.bin'].length, byteStride: 12, count: 4, mode: 'ATTRIBUTES' };
+      json.extensionsUsed = ['EXT_meshopt_compression'];
+      json.extensionsRequired = json.extensionsUsed;
+      json.buffers = [{ uri: 'a.bin', byteLength: packed.byteLength }, { byteLength: 48, extensions: { EXT_meshopt_compression: { fallback: true } } }];
+      json.bufferViews = [{ buffer: 1, byteLength: 48, byteStride: 12, extensions: { EXT_meshopt_compression: packed } }];
+      json.accessors.pop();
+      json.meshes[0].primitives[0].attributes = { POSITION: 0 };
+    });
+    expect((await open(files)).count).toBe(64);
+  });
+
   test('opens without a texture, and says so', async () => {
     const { count, warnings } = await open(texturedGltf((_, files) => delete files['maps/a b.png']));
     expect(count).toBe(64);
@@ -273,7 +298,7 @@ describe('glTF', () => {
     await refuses((json) => Object.assign(json.nodes[1], { children: [0] }), /loop/);
     await refuses((json) => Object.assign(json.buffers[0], { uri: import.meta.filename }), /Cannot find/);
     await refuses((json) => Object.assign(json, { extensionsRequired: ['KHR_draco_mesh_compression'] }), /draco/);
-    await refuses((json) => Object.assign(json.meshes[0].primitives[0], { indices: 7 }), /damaged|does not exist/);
+    await refuses((json) => Object.assign(json.meshes[0].primitives[0], { indices: 7 }), /indices.*does not exist/);
     const { bytes } = await exported([{ type: 'box' }], 'a.glb', { resolution: 4 });
     await expectRefusal({ 'a.glb': bytes.subarray(0, bytes.length - 9) }, /cut short/);
   });

@@ -51,6 +51,8 @@ export async function openDocument(request: ReadRequest): Promise<Document> {
   if (unknown) throw new IsolithError(`The file needs the extension ${unknown}. Export it again without that.`);
 
   checkLinks(json);
+  // Beside a WebP, AVIF or KTX image, which cannot be decoded here, `source` names a PNG or JPEG to fall back on.
+  for (const texture of json.textures ?? []) if (texture.source !== undefined) texture.extensions = undefined;
   const resources: Resources = Object.create(null);
   if (binary) resources[GLB_BUFFER] = new Uint8Array(binary);
   const read = async (uri: string): Promise<void> => {
