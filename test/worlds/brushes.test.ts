@@ -57,6 +57,7 @@ describe('brushes', () => {
     expect(replace(world, box(4), 0, 4)).toBe(2 * 4 * 4);
     expect([...readCells(world, { min: [-3, 0, 0], max: [3, 1, 1] })]).toEqual([2, 3, 3, 4, 4, 0]);
     expect(fill(world, box(4).translate([-10, 10, 10]), 1)).toBe(0);
+    expect([carve(world, sphere(99)), world.count]).toEqual([32 * 64 * 64 + 2 * 4 * 4, 0]);
   });
 
   it('give the same cells a million away from the origin', () => {

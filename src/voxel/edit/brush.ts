@@ -110,21 +110,32 @@ class Painter {
     const [cx, cy, cz] = chunk;
     const uniform = world.uniformChunk(cx, cy, cz);
     if (uniform !== undefined && (!this.#isTarget(uniform) || uniform === stroke.index)) return;
-    if (inner.isSolid && uniform !== undefined && volumeOf(box) === CHUNK_CELLS) {
-      const isOneShape = inner.tape >= WORD.LAST && this.#paint === PAINT.FLAT;
-      const index = isOneShape ? this.#palette.indexFor(inner.tape & WORD.STEP_MASK, OWN_COLOR) : stroke.index;
-      if (index !== undefined) {
-        if (index !== uniform) this.changedCount += CHUNK_CELLS;
-        world.fillChunk(cx, cy, cz, index);
-        return;
-      }
-    }
+    if (inner.isSolid && volumeOf(box) === CHUNK_CELLS && this.#paintWhole(inner, chunk, uniform)) return;
     this.brush.sample(inner, box, chunk, this.#paint);
     if (!this.brush.masks.some(Boolean)) return;
     world.readChunk(cx, cy, cz, cells);
     const count = this.#paintCells();
     if (count > 0) world.writeChunk(cx, cy, cz, cells);
     this.changedCount += count;
+  }
+
+  /** Settles a chunk that is all inside the brush without looking at its cells, and returns whether it could. */
+  #paintWhole({ tape }: BoxTape, chunk: Vec3, uniform: number | undefined): boolean {
+    const { world, stroke } = this;
+    if (uniform === undefined) {
+      // Carving changes every solid cell, so the world's count says how many. An endless world's does not.
+      if (stroke.index !== 0 || typeof stroke.target === 'number' || isEndless(world)) return false;
+      const before = world.count;
+      world.fillChunk(...chunk, 0);
+      this.changedCount += before - world.count;
+      return true;
+    }
+    const isOneShape = tape >= WORD.LAST && this.#paint === PAINT.FLAT;
+    const index = isOneShape ? this.#palette.indexFor(tape & WORD.STEP_MASK, OWN_COLOR) : stroke.index;
+    if (index === undefined) return false;
+    world.fillChunk(...chunk, index);
+    if (index !== uniform) this.changedCount += CHUNK_CELLS;
+    return true;
   }
 
   #isTarget(index: number): boolean {
