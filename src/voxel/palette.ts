@@ -36,11 +36,14 @@ export type VoxelBox = Readonly<z.output<typeof boxSchema>>;
 /** What a voxel is made of, and its shape if that is not a cube. */
 export type VoxelMaterial = Readonly<z.output<typeof voxelMaterialSchema>>;
 
-const GOLDEN_TURN = 0.381966;
+/** Indices this far apart have the same default colour. */
+export const DEFAULT_COLORS = 233;
+/** A ratio of Fibonacci numbers, close to the golden turn. */
+const HUE_STEP = 89 / DEFAULT_COLORS;
 
 /** The look of an index that has no material: soft colours, with neighbouring indices far apart in hue. */
 export function defaultMaterial(index: number): Material {
-  const hue = 0.97 + index * GOLDEN_TURN;
+  const hue = 0.97 + (index % DEFAULT_COLORS) * HUE_STEP;
   return { color: perAxis((axis) => 0.6 + 0.22 * Math.cos(2 * Math.PI * (hue - axis / 3))) };
 }
 

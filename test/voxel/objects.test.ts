@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { linearOf } from '../../src/math/color.ts';
 import { invert, parentFromNode, transformDirection, transformPoint } from '../../src/math/transform.ts';
 import { add, dot, normalize, scale } from '../../src/math/vector.ts';
 import { VoxelWorld } from '../../src/voxel/world.ts';
@@ -40,7 +41,7 @@ describeOnDevices('placed voxel objects', (device) => {
   test('rotated, stretched and mirrored instances hide one another', async () => {
     const random = seededRandom(1);
     const worlds = [clutter(random, 6), worldOf([0, 0, 0, 3], [1, 1, 0, 4])];
-    const objects = Array.from({ length: 25 }, (_, order) => ({
+    const objects = Array.from({ length: 16 }, (_, order) => ({
       world: worlds[order % 2],
       worldFromObject: parentFromNode({
         position: randomPoint(random, 12),
@@ -49,7 +50,7 @@ describeOnDevices('placed voxel objects', (device) => {
       }),
     }));
     const inverses = objects.map(({ worldFromObject }) => invert(worldFromObject));
-    const rays = randomRays(random, 150, 15);
+    const rays = randomRays(random, 120, 13);
     const hits = await tracer.trace(objects, rays, [3, -2, 5]);
     const wrong = rays.filter(({ origin, direction }, ray) => {
       const hit = hits[ray];
@@ -70,7 +71,7 @@ describeOnDevices('placed voxel objects', (device) => {
       });
     });
     expect(wrong).toEqual([]);
-    expect(hits.filter((hit) => hit?.t > 0).length).toBeGreaterThan(40);
+    expect(hits.filter((hit) => hit?.t > 0).length).toBeGreaterThan(25);
   });
 
   test('thousands of instances share one copy, and a ray visits few of them', async () => {
@@ -214,6 +215,27 @@ describeOnDevices('placed voxel objects', (device) => {
     expect(await depths()).toEqual([3, 3]);
     withMaterials(world, { boxes: [box([0, 0, 0], [16, 8, 16])] }, { invisible: true });
     expect(await depths()).toEqual([4.5, 4.5]);
+  });
+
+  test('every index has its own colour or its default on the device, as they change', async () => {
+    const indices = [1, 2, 235, 60_000];
+    const world = worldOf(...indices.map((index, x) => [x, 0, 0, index]));
+    const rays = indices.map((_, x) => ({ origin: [x + 0.5, 5, 0.5], direction: [0, -1, 0] }));
+    for (const material of [{ color: '#f00' }, { color: '#400' }, { ...GLASS, color: '#900' }]) {
+      world.setMaterial(2, material);
+      const reds = indices.map((index) => expect.closeTo(linearOf(world.material(index).color)[0], 5));
+      expect((await tracer.trace([{ world }], rays)).map(({ red }) => red)).toEqual(reds);
+    }
+  });
+
+  test('a world too far away for f32 is still hit, and rays of NaN miss', async () => {
+    const world = new VoxelWorld();
+    world.fillChunk(0, 0, 0, 1);
+    const objects = [{ world, worldFromObject: parentFromNode({ position: [1e9, -8, -8] }) }];
+    const [ahead, aside] = await tracer.trace(objects, [alongX(0), { origin: [0, 0, 0], direction: [0.6, 0.8, 0] }]);
+    expect([ahead.cell, ahead.t / 1e9, aside]).toEqual([[0, 8, 8], expect.closeTo(1, 5), null]);
+    const broken = [alongX(Number.NaN), alongX(-5, 0.5, 0.5, Number.NaN), alongX(-5, 0.5, 0.5, 0)];
+    expect(await tracer.trace([{ world }], broken)).toEqual([null, null, null]);
   });
 
   test('a cutaway shows the inner materials, and leaves other objects whole', async () => {

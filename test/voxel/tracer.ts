@@ -9,7 +9,7 @@ const program = {
     `
 struct Answer {
   position: vec3f, t: f32, normal: vec3f, tolerance: f32, cell: vec3i, index: i32,
-  object: i32, cut: i32, entering: i32, inBody: i32, anyHit: i32, steps: i32, openness: f32,
+  object: i32, cut: i32, entering: i32, inBody: i32, anyHit: i32, steps: i32, openness: f32, red: f32,
 }
 var<storage, read> rays: array<Ray>;
 var<storage, read_write> answers: array<Answer>;
@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let s = voxelSurfaceAt(ray, hit);
     answer = Answer(
       s.position, hit.t, s.normal, s.tolerance, s.cell, i32(s.index), i32(s.object), i32(s.cut), i32(s.entering),
-      i32(s.mediumBefore != 0u), answer.anyHit, answer.steps, voxelOpenness(ray, hit, s),
+      i32(s.mediumBefore != 0u), answer.anyHit, answer.steps, voxelOpenness(ray, hit, s), poolFloat(s.material),
     );
   }
   answers[id.x] = answer;
@@ -95,6 +95,7 @@ export class Tracer {
         tolerance: floats[7],
         cell: ints.slice(8, 11),
         openness: floats[18],
+        red: floats[19],
         ...{ index, object, cut, steps, entering: Boolean(entering), inBody: Boolean(inBody) },
       };
     });

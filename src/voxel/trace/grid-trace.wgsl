@@ -86,9 +86,12 @@ fn stretchInShape(boxes: u32, walk: Walk, cell: vec3i, t: f32) -> ShapeStretch {
 // ends; without, it hits at once, as in any solid cell. A ray that is still in a body at the end gives a miss with
 // `body` set.
 fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridHit {
-  var at = enterGrid(grid, walk, span.x);
-  let joinsAt = select(-FAR, at.t, joinsBody | (at.t > span.x));
   let stop = min(span.y, leaveGrid(grid, walk));
+  if (!(enterGrid(grid, walk, span.x) < stop)) {
+    return gridMiss();
+  }
+  var at = firstPoint(grid, walk, span.x);
+  let joinsAt = select(-FAR, at.t, joinsBody | (at.t > span.x));
   var body = AIR_BODY;
   var bodyCell = at.cell;
   var hit = gridMiss();

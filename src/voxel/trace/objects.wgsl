@@ -29,7 +29,7 @@ fn traceInstance(instance: u32, ray: Ray) -> GridHit {
   var skipped = 0.0;
   if (!isInReach(walk)) {
     // Start again from most of the way there. A ray that is still out of reach passes the grid by.
-    skipped = 0.9999 * enterGrid(grid, walk, 0.0).t;
+    skipped = 0.9999 * enterGrid(grid, walk, 0.0);
     walk.origin += walk.direction * skipped;
     if (!isInReach(walk)) {
       return gridMiss();

@@ -112,6 +112,6 @@ export class TraceableWorld {
 
   dispose(): void {
     this.#grids.dispose();
-    this.#palette.buffer.dispose();
+    this.#palette.dispose();
   }
 }

@@ -76,12 +76,17 @@ fn leaveGrid(grid: VoxelGrid, walk: Walk) -> f32 {
   return 1.0000002 * min(times.x, min(times.y, times.z));
 }
 
-// Where the walk starts: at `near`, or where the ray enters the grid if that is later. It may lie beyond the grid.
-fn enterGrid(grid: VoxelGrid, walk: Walk, near: f32) -> WalkPoint {
+// `near`, or when the ray enters the grid if that is later.
+fn enterGrid(grid: VoxelGrid, walk: Walk, near: f32) -> f32 {
+  let times = crossing(walk, vec3f(gridStart(grid, walk)));
+  return max(max(near, times.x), max(times.y, times.z));
+}
+
+// The first cell of a walk from `near` on.
+fn firstPoint(grid: VoxelGrid, walk: Walk, near: f32) -> WalkPoint {
   let start = gridStart(grid, walk);
-  let times = crossing(walk, vec3f(start));
-  let t = max(near, max(times.x, max(times.y, times.z)));
-  let axis = select(lastAxis(times), 2u, t == near);
+  let t = enterGrid(grid, walk, near);
+  let axis = select(lastAxis(crossing(walk, vec3f(start))), 2u, t == near);
   return WalkPoint(max(cellAtTime(walk, t, vec3u(0u, 1u, 2u) <= vec3u(axis)), start), t);
 }
 
