@@ -96,6 +96,12 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
         break;
       }
     }
+    // Most cells are empty, so a second one a turn keeps such rays in step with those that sample.
+    if (word < CELL_SOLID && march.side > 0.0 && end >= grid.start && inside < grid.length) {
+      resumeMarch(&march, end);
+      word = crossCell(grid, &inside);
+      end = grid.start + min(inside, grid.length);
+    }
     if (word < CELL_TAPE) {
       let side = select(1.0, -1.0, word >= CELL_SOLID);
       if (side == -march.side) {
