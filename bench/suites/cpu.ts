@@ -9,8 +9,9 @@ import type { Suite } from '../suite.ts';
 
 /** Each driver's Vulkan manifest, where Debian puts it or where its variable says. */
 const DRIVERS = {
-  SwiftShader: ['ISOLITH_SWIFTSHADER', '/usr/lib/chromium/vk_swiftshader_icd.json'],
   lavapipe: ['ISOLITH_LAVAPIPE', '/usr/share/vulkan/icd.d/lvp_icd.x86_64.json'],
+  // Second, because it loads the system's libxcb, which may be too old for a lavapipe that brings its own.
+  SwiftShader: ['ISOLITH_SWIFTSHADER', '/usr/lib/chromium/vk_swiftshader_icd.json'],
 };
 const ROUNDS = 5;
 /** Long enough for helpers to start and for V8 to optimise. */
