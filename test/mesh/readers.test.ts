@@ -273,8 +273,13 @@ describe('glTF', () => {
       const packed = { buffer: 0, byteLength: files['a.bin'].length, byteStride: 12, count: 4, mode: 'ATTRIBUTES' };
       json.extensionsUsed = ['EXT_meshopt_compression'];
       json.extensionsRequired = json.extensionsUsed;
-      json.buffers = [{ uri: 'a.bin', byteLength: packed.byteLength }, { byteLength: 48, extensions: { EXT_meshopt_compression: { fallback: true } } }];
-      json.bufferViews = [{ buffer: 1, byteLength: 48, byteStride: 12, extensions: { EXT_meshopt_compression: packed } }];
+      json.buffers = [
+        { uri: 'a.bin', byteLength: packed.byteLength },
+        { byteLength: 48, extensions: { EXT_meshopt_compression: { fallback: true } } },
+      ];
+      json.bufferViews = [
+        { buffer: 1, byteLength: 48, byteStride: 12, extensions: { EXT_meshopt_compression: packed } },
+      ];
       json.accessors.pop();
       json.meshes[0].primitives[0].attributes = { POSITION: 0 };
     });

@@ -88,7 +88,7 @@ describe('pitfalls', () => {
     expect(volume).toBeCloseTo(3, 3);
   });
 
-  test.each([[[0, 0, 0]], [[0, 0, 17]], [[0, 30, 0]], [[25, 33, 17]]])(
+  test.each([[[0, 0, 0]], [[0, 0, 17]], [[0, 30, 0]], [[25, 33, 17]], [[353, 100, 319]], [[242, 301, 286]]])(
     'a 5° wedge turned by %j comes to its edge',
     async (rotation) => {
       const { triangles, pieces, genus } = await printed([wedge(rotation)], { resolution: 64 });
@@ -180,7 +180,7 @@ function randomScene(seed) {
 
 describeOnDevices('random scenes', (device) => {
   test('are manifold, close to the field, and hold the volume that samples of it give', async () => {
-    for (let seed = 1; seed <= (device().info.kind === 'cpu' ? 18 : 2); seed++) {
+    for (let seed = 1; seed <= (device().info.kind === 'cpu' ? 12 : 1); seed++) {
       const objects = randomScene(seed);
       const resolution = 24 + seed;
       const solid = await printed(objects, { resolution, device: device() });

@@ -23,29 +23,24 @@ fn packSrgb(linear: vec3f) -> u32 {
   return (bytes.x << 16u) | (bytes.y << 8u) | bytes.z;
 }
 
-// Where the field is 0 between an inside and an outside point, from 0 to 1. Plain false position stalls beside a kink,
-// so an end that stays put has its value halved (the Illinois method).
+// Where the field is 0 between an inside and an outside point, from 0 to 1. False position finds a smooth crossing at
+// once but stalls beside a kink, so later turns halve the range instead.
 fn findCrossing(inner: Sample, outer: vec3f) -> f32 {
   var low = vec2f(0.0, min(inner.value, -1e-6));
   var high = vec2f(1.0, max(fieldValue(outer), 1e-6));
   var along = 0.0;
-  var previous = 0.0;
-  for (var turn = 0u; turn < 12u; turn++) {
-    along = mix(low.x, high.x, low.y / (low.y - high.y));
+  for (var turn = 0u; turn < 14u; turn++) {
+    along = mix(low.x, high.x, select(0.5, low.y / (low.y - high.y), turn < 3u));
     let value = fieldValue(mix(inner.position, outer, along));
     // Inside a thin sheet every value is small, so the tolerance shrinks with it.
     if (abs(value) < min(ROOT_TOLERANCE, -0.1 * inner.value)) {
       break;
     }
-    let fade = select(1.0, 0.5, value * previous > 0.0);
     if (value < 0.0) {
       low = vec2f(along, value);
-      high.y *= fade;
     } else {
       high = vec2f(along, value);
-      low.y *= fade;
     }
-    previous = value;
   }
   return along;
 }
@@ -60,7 +55,8 @@ fn storeCrossing(index: u32, inner: Sample, outer: vec3f) {
   if (tangent.slope == 0.0) {
     tangent = Tangent(normalize(edge + vec3f(1e-9)), 0.0, 1.0);
   }
-  p -= clamp(tangent.value / tangent.slope, -ROOT_TOLERANCE, ROOT_TOLERANCE) * tangent.normal;
+  // The last step is a long one only where no rim was found, and then leads to the wall's nearer face.
+  p -= clamp(tangent.value / max(tangent.slope, 0.1), -SAMPLE_REACH, SAMPLE_REACH) * tangent.normal;
   let at = POINT_WORDS * index;
   storeVector(at + POINT_POSITION, p);
   storeVector(at + POINT_NORMAL, tangent.normal);
