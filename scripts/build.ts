@@ -1,4 +1,4 @@
-// Builds dist/: build.ts [--no-types]. A step whose sources have not changed since it last ran is skipped.
+// Builds dist/: build.ts [--no-types] [--no-studio]. A step whose sources have not changed since it last ran is skipped.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -78,9 +78,14 @@ function declareTypes(): void {
   execFileSync(process.execPath, [tsc, '-p', 'tsconfig.build.json'], { stdio: 'inherit' });
 }
 
-function hashOfSources(): string {
+async function buildStudio(): Promise<void> {
+  const vite = await import('vite');
+  await vite.build({ configFile: 'studio/vite.config.ts' });
+}
+
+function hashOfSources(more: readonly string[]): string {
   const hash = createHash('sha256');
-  const files = ['src', 'scripts']
+  const files = ['src', 'scripts', ...more]
     .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
@@ -90,9 +95,8 @@ function hashOfSources(): string {
   return hash.digest('hex');
 }
 
-const sources = hashOfSources();
-
-async function step(name: string, work: () => void | Promise<void>): Promise<void> {
+async function step(name: string, work: () => void | Promise<void>, folders: string[] = []): Promise<void> {
+  const sources = hashOfSources(folders);
   const stamp = `dist/.${name}`;
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === sources) return;
   await work();
@@ -101,4 +105,5 @@ async function step(name: string, work: () => void | Promise<void>): Promise<voi
 
 mkdirSync('dist', { recursive: true });
 await step('bundle', bundle);
+if (!process.argv.includes('--no-studio')) await step('studio', buildStudio, ['studio', 'examples', 'docs/images']);
 if (!process.argv.includes('--no-types')) await step('types', declareTypes);

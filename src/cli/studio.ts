@@ -1,0 +1,23 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { print, tell } from './messages.ts';
+
+function parsePort(text: string): number {
+  if (/^\s*\d+\s*$/.test(text) && Number(text) < 2 ** 16) return Number(text);
+  throw new InvalidArgumentError('Expected a port from 0 to 65535.');
+}
+
+async function run(file: string | undefined, { port }: { port?: number }): Promise<void> {
+  const { serveStudio } = await import('../node/studio/server.ts');
+  const url = await serveStudio({ file, port });
+  tell(`Isolith Studio is running${file ? ` with ${file}` : ''}. Open this address, and press Ctrl-C to stop.`);
+  print(url);
+}
+
+export function register(program: Command): void {
+  program
+    .command('studio')
+    .description('Serve the editor to a browser on this computer.')
+    .argument('[input]', 'A file to edit. It reloads when it changes, and Save writes back to it.')
+    .option('--port <number>', 'By default 7420, or the next that is free. 0 takes any.', parsePort)
+    .action(run);
+}

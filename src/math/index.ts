@@ -1,0 +1,15 @@
+// The public `math` namespace: what a tool needs to place, aim at and measure nodes as the engine does.
+export { type Bounds, centreOf, isEmpty, isFiniteBounds, sizeOf, transformBounds, unite } from './bounds.ts';
+export { hexOf } from './color.ts';
+export {
+  compose,
+  IDENTITY,
+  invert,
+  mirrors,
+  type Placement,
+  parentFromNode,
+  type Transform,
+  transformDirection,
+  transformPoint,
+} from './transform.ts';
+export { add, clamp, cross, dot, length, normalize, perAxis, radians, scale, splat, subtract } from './vector.ts';

@@ -1,0 +1,184 @@
+// The file that `isolith studio` was given. It travels as a form: `about` (JSON), `main`, and an `asset` for each of
+// `about.paths`. The page cannot ask for a path, so it reads nothing but this file and what this file names.
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
+import { IsolithError } from '../../base/errors.ts';
+import { bytesOf, filesIn, memoryFiles } from '../../formats/files.ts';
+import type { Files } from '../../formats/format.ts';
+import { encode } from '../../formats/load.ts';
+import { fingerprintOf } from '../batch/stamps.ts';
+import { diskFiles, readBytes, writeFileAtomically } from '../files.ts';
+import { hashOf } from '../hash.ts';
+import { load } from '../load.ts';
+
+/** Saving over any other kind, such as a program or a mesh, would replace it with something less. */
+const WRITABLE = ['.json', '.jsonc', '.isolith', '.vox', '.schem'];
+const EMPTY_SCENE = '{\n  "version": 1,\n  "objects": []\n}\n';
+
+interface Contents {
+  readonly main: Uint8Array | string;
+  readonly assets?: ReadonlyMap<string, Uint8Array>;
+  readonly warnings: string[];
+  /** Why a scene's text does not load. The page shows the text, to be mended there. */
+  readonly fault?: string;
+}
+
+export class OpenedFile {
+  readonly #path: string;
+  readonly #name: string;
+  readonly #extension: string;
+  /** The absolute paths that the last read depended on. */
+  #watched = new Set<string>();
+  /** Every asset that the file has named on disk. Undo can bring back one that it no longer does. */
+  readonly #assets = new Set<string>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(path: string) {
+    this.#path = resolve(path);
+    this.#name = basename(this.#path);
+    this.#extension = extname(path).toLowerCase();
+    this.#watched.add(this.#path);
+  }
+
+  /** A scene's text need not exist yet. Anything else must. */
+  static async open(path: string): Promise<OpenedFile> {
+    const opened = new OpenedFile(path);
+    if (!opened.#isText && !existsSync(path)) await readBytes(path);
+    return opened;
+  }
+
+  /** Changes whenever the file or something that it names does. */
+  get revision(): string {
+    return this.#revisionOf(new Map([...this.#watched].map((path) => [path, fingerprintOf(path)])));
+  }
+
+  read(): Promise<FormData> {
+    return this.#inTurn(async () => {
+      // Taken before each read, so that a change during it shows as a new revision.
+      const prints = new Map([[this.#path, fingerprintOf(this.#path)]]);
+      const watch = (path: string): void => {
+        if (!prints.has(path)) prints.set(path, fingerprintOf(path));
+      };
+      const reading = this.#isText ? this.#readText(watch) : this.#readOther(watch);
+      const {
+        main,
+        assets = new Map(),
+        ...notes
+      } = await reading.finally(() => {
+        this.#watched = new Set(prints.keys());
+      });
+      const form = new FormData();
+      const facts = { name: this.#name, id: hashOf(this.#path), isText: this.#isText, isWritable: this.#isWritable };
+      const revision = this.#revisionOf(prints);
+      form.set('about', JSON.stringify({ ...facts, ...notes, revision, paths: [...assets.keys()] }));
+      form.set('main', new Blob([main as BlobPart]));
+      for (const bytes of assets.values()) form.append('asset', new Blob([bytes]));
+      return form;
+    });
+  }
+
+  /** Returns the new revision, or undefined if the file is no longer at `revision`. */
+  write(form: FormData, revision: string | undefined): Promise<string | undefined> {
+    return this.#inTurn(async () => {
+      if (!this.#isWritable) throw new IsolithError(`Studio does not write over ${this.#name}. Export a copy.`);
+      const { main, uploads } = await this.#parse(form);
+      const named = await this.#check(main, uploads);
+      if (revision !== this.revision) return undefined;
+      for (const path of named) {
+        const [bytes, location] = [uploads.get(path), this.#locate(path)];
+        // Its name holds a hash of its contents.
+        if (bytes && !existsSync(location)) await writeFileAtomically(location, bytes);
+        this.#assets.add(path);
+      }
+      await writeFileAtomically(this.#path, main);
+      this.#watched = new Set([this.#path, ...named.map((path) => this.#locate(path))]);
+      return this.revision;
+    });
+  }
+
+  get #isText(): boolean {
+    return this.#extension === '.json' || this.#extension === '.jsonc';
+  }
+
+  get #isWritable(): boolean {
+    return WRITABLE.includes(this.#extension) && !statSync(this.#path, { throwIfNoEntry: false })?.isDirectory();
+  }
+
+  #locate(path: string): string {
+    return resolve(dirname(this.#path), path);
+  }
+
+  #revisionOf(prints: ReadonlyMap<string, string>): string {
+    return hashOf([...prints].sort().join('\n'));
+  }
+
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  /** Loads `main` as this file, and returns the assets that it named. */
+  async #assetsOf(main: Uint8Array, around: Files, onWarning: (message: string) => void) {
+    const assets = new Map<string, Uint8Array>();
+    const read = async (path: string): Promise<Uint8Array> => {
+      const bytes = await around.read(path);
+      assets.set(path, bytes);
+      return bytes;
+    };
+    (await load(main, { name: this.#name, files: { read, list: around.list }, onWarning })).dispose();
+    return assets;
+  }
+
+  async #readText(watch: (path: string) => void): Promise<Contents> {
+    if (!existsSync(this.#path)) return { main: EMPTY_SCENE, warnings: [] };
+    const main = await readBytes(this.#path);
+    const warnings: string[] = [];
+    try {
+      const around = filesIn(diskFiles(watch), dirname(this.#path));
+      const assets = await this.#assetsOf(main, around, (message) => warnings.push(message));
+      for (const path of assets.keys()) this.#assets.add(path);
+      return { main, assets, warnings };
+    } catch (error) {
+      if (!(error instanceof IsolithError)) throw error;
+      return { main, warnings, fault: error.message };
+    }
+  }
+
+  async #readOther(watch: (path: string) => void): Promise<Contents> {
+    const warnings: string[] = [];
+    const scene = await load(this.#path, { onFileRead: watch, onWarning: (message) => warnings.push(message) });
+    const { bytes } = await encode(scene, 'scene.isolith').finally(() => scene.dispose());
+    return { main: bytes, warnings };
+  }
+
+  async #parse(form: FormData): Promise<{ main: Uint8Array; uploads: Map<string, Uint8Array> }> {
+    const [main, paths, blobs] = [form.get('main'), form.getAll('path').map(String), form.getAll('asset')];
+    if (!(main instanceof Blob) || paths.length !== blobs.length) throw new IsolithError('The form is incomplete.');
+    const stem = `${basename(this.#name, extname(this.#name))}.`;
+    const uploads = new Map<string, Uint8Array>();
+    for (const [index, path] of paths.entries()) {
+      // The names that saving scene JSON gives to what it puts beside the text.
+      const isBeside = path.startsWith(stem) && /^[0-9a-z]{6,}(\.isolith$|\/)/.test(path.slice(stem.length));
+      if (!isBeside || !this.#isText || /(^|\/)\.\.(\/|$)|\\/.test(path)) {
+        throw new IsolithError(`Cannot write ${path}: it is not one of the scene's own files.`);
+      }
+      uploads.set(path, await bytesOf(blobs[index]));
+    }
+    return { main: await bytesOf(main), uploads };
+  }
+
+  /** Refuses what would not load, and text that names a file which the next read would then give away. */
+  async #check(main: Uint8Array, uploads: ReadonlyMap<string, Uint8Array>): Promise<string[]> {
+    const known = [...this.#assets, ...uploads.keys()];
+    const { list } = memoryFiles(Object.fromEntries(known.map((path) => [path, ''])));
+    const read = async (path: string): Promise<Uint8Array> => {
+      if (this.#assets.has(path)) return readBytes(this.#locate(path));
+      const bytes = uploads.get(path);
+      if (bytes && !existsSync(this.#locate(path))) return bytes;
+      if (bytes && Buffer.compare(bytes, await readBytes(this.#locate(path))) === 0) return bytes;
+      throw new IsolithError(`${path} is not one of the scene's own files. Import it in Studio, or name it on disk.`);
+    };
+    return [...(await this.#assetsOf(main, { read, list }, () => {})).keys()];
+  }
+}

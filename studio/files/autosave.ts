@@ -1,0 +1,87 @@
+import { effect, signal } from '@preact/signals';
+import { messageOf, notify } from '../state/notices.ts';
+import { edits, gesture, project } from '../state/project.ts';
+import { takeThumbnail } from '../viewport/draw-loop.ts';
+import { view } from '../viewport/view.ts';
+import { bundleOf } from './bundle.ts';
+import { type Claim, writeDraft } from './drafts.ts';
+import { hasUnsavedChanges, link } from './link.ts';
+import { unfinished } from './scene-text.ts';
+
+const SHORTEST_WAIT_MILLISECONDS = 300;
+/** The wait is this many times as long as the last encoding took, so a huge world leaves the page mostly free. */
+const PATIENCE = 10;
+const TAB_KEY = 'isolith-draft';
+
+export const autosaveState = signal<'untouched' | 'waiting' | 'stored' | 'failed'>('untouched');
+
+let claim: Claim | undefined;
+let storedEdits = 0;
+let wait = SHORTEST_WAIT_MILLISECONDS;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** The draft that this tab had before it was reloaded. */
+export const draftOfTab = (): string | null => sessionStorage.getItem(TAB_KEY);
+
+/** Makes the project that was just opened continue a draft, or start its own at its first edit. */
+export function continueDraft(draft?: Claim): void {
+  claim = draft && { id: draft.id, writes: draft.writes };
+  storedEdits = edits.peek();
+  autosaveState.value = draft ? 'stored' : 'untouched';
+  if (draft) sessionStorage.setItem(TAB_KEY, draft.id);
+  else sessionStorage.removeItem(TAB_KEY);
+}
+
+async function store(): Promise<void> {
+  const [current, reached, start] = [project.peek(), edits.peek(), performance.now()];
+  if (reached === storedEdits) return;
+  const linked = link.peek();
+  const file = linked && hasUnsavedChanges.peek() ? { id: linked.id, revision: linked.revision } : undefined;
+  const bundle = await bundleOf(current);
+  wait = Math.max(SHORTEST_WAIT_MILLISECONDS, Math.min(PATIENCE * (performance.now() - start), 10_000));
+  const { name, source } = current;
+  const contents = { name, bundle, source, file, unfinished: unfinished.peek()?.text, view: view.peek() };
+  const next = await writeDraft({ ...contents, thumbnail: await takeThumbnail() }, claim);
+  if (current !== project.peek()) return;
+  if (claim && claim.id !== next.id)
+    notify('Another tab changed this scene, so this one continues in a copy.', 'warning');
+  [claim, storedEdits] = [next, reached];
+  sessionStorage.setItem(TAB_KEY, next.id);
+  if (reached === edits.peek()) autosaveState.value = 'stored';
+}
+
+/** Stores whatever has not been stored, and gives whether that worked. */
+export function flushAutosave(): Promise<boolean> {
+  const result = queue.then(store).then(
+    () => true,
+    (error) => {
+      autosaveState.value = 'failed';
+      notify(`Autosave failed, so save your work to a file. ${messageOf(error)}`, 'error');
+      return false;
+    },
+  );
+  queue = result;
+  return result;
+}
+
+export function startAutosave(): void {
+  let isDue = false;
+  const onDue = (): void => {
+    isDue = false;
+    if (!gesture.peek()) flushAutosave();
+  };
+  effect(() => {
+    const isDragging = gesture.value !== undefined;
+    if (edits.value === storedEdits) return;
+    autosaveState.value = 'waiting';
+    if (isDragging || isDue) return;
+    isDue = true;
+    setTimeout(onDue, wait);
+  });
+  document.addEventListener('visibilitychange', flushAutosave);
+  addEventListener('beforeunload', (event) => {
+    if (edits.peek() === storedEdits) return;
+    flushAutosave();
+    event.preventDefault();
+  });
+}

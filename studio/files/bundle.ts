@@ -1,0 +1,34 @@
+import { encode, type Files, load, memoryFiles } from 'isolith';
+import type { TaskControl } from '../state/notices.ts';
+import type { Project } from '../state/project.ts';
+
+/** A scene as text, with the files that the text names. It is what is stored, saved and handed to workers. */
+export interface Bundle {
+  readonly text: string;
+  readonly assets: Readonly<Record<string, Blob>>;
+}
+
+export const blobOf = (bytes: Uint8Array): Blob => new Blob([bytes as BlobPart]);
+export const stemOf = (name: string): string => name.replace(/\.[^.]*$/, '');
+
+/** Voxels that are as their file has them are not encoded again. */
+export async function bundleOf({ name, scene, assets }: Project): Promise<Bundle> {
+  const { bytes, neighbours = {} } = await encode(scene, `${stemOf(name)}.json`);
+  const added = Object.entries(neighbours).map(([path, contents]) => [path, blobOf(contents)]);
+  return { text: new TextDecoder().decode(bytes), assets: { ...assets, ...Object.fromEntries(added) } };
+}
+
+/** Reads nothing outside the bundle. The project keeps its own copy of just the assets that the text names. */
+export async function loadBundle(name: string, bundle: Bundle, control?: Partial<TaskControl>): Promise<Project> {
+  const [given, assets] = [memoryFiles(bundle.assets), {} as Record<string, Blob>];
+  const files: Files = {
+    list: given.list,
+    async read(path) {
+      const bytes = await given.read(path);
+      assets[path] = blobOf(bytes);
+      return bytes;
+    },
+  };
+  const scene = await load(new Blob([bundle.text]), { ...control, name: `${stemOf(name)}.json`, files });
+  return { name, scene, assets };
+}

@@ -1,0 +1,72 @@
+// Autosaved work, in IndexedDB.
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { View } from '../viewport/view.ts';
+import type { Bundle } from './bundle.ts';
+
+/** Raise it when `Draft` changes, and convert older drafts in `readDraft`. */
+const FORMAT = 1;
+
+export interface DraftContents {
+  readonly name: string;
+  readonly bundle: Bundle;
+  /** The user's own text, for its comments. */
+  readonly source?: string;
+  /** Text in the JSON pane that is not a valid scene yet. */
+  readonly unfinished?: string;
+  readonly view: View;
+  readonly thumbnail?: Blob;
+  /** Set while it holds changes to a file on disk that have not been saved there. */
+  readonly file?: { readonly id: string; readonly revision: string };
+}
+
+/** Which draft, and which write to it. */
+export interface Claim {
+  readonly id: string;
+  readonly writes: number;
+}
+
+export interface Draft extends DraftContents, Claim {
+  readonly format: number;
+  readonly savedAt: number;
+}
+
+interface Stores extends DBSchema {
+  drafts: { key: string; value: Draft };
+}
+
+let opened: Promise<IDBPDatabase<Stores>> | undefined;
+
+function database(): Promise<IDBPDatabase<Stores>> {
+  opened ??= openDB<Stores>('isolith-studio', 1, {
+    upgrade: (created) => void created.createObjectStore('drafts', { keyPath: 'id' }),
+  });
+  return opened;
+}
+
+/** The latest first. */
+export const listDrafts = async (): Promise<Draft[]> =>
+  (await (await database()).getAll('drafts')).sort((a, b) => b.savedAt - a.savedAt);
+
+export async function readDraft(id: string): Promise<Draft | undefined> {
+  const draft = await (await database()).get('drafts', id);
+  if (draft && draft.format > FORMAT)
+    throw new Error(`${draft.name} was autosaved by a newer Studio. It has been kept.`);
+  return draft;
+}
+
+/** Writes over the claimed draft, unless another tab has written to it since: the work then becomes a new draft. */
+export async function writeDraft(contents: DraftContents, claim?: Claim): Promise<Claim> {
+  const { store, done } = (await database()).transaction('drafts', 'readwrite', { durability: 'strict' });
+  const isOurs = claim && (await store.get(claim.id))?.writes === claim.writes;
+  const fresh = { id: crypto.getRandomValues(new Uint32Array(3)).join('-'), writes: 1 };
+  const next = isOurs ? { id: claim.id, writes: claim.writes + 1 } : fresh;
+  await Promise.all([store.put({ ...contents, ...next, format: FORMAT, savedAt: Date.now() }), done]);
+  return next;
+}
+
+/** Leaves a draft that another tab has written to since. */
+export async function deleteDraft({ id, writes }: Claim): Promise<void> {
+  const { store, done } = (await database()).transaction('drafts', 'readwrite');
+  if ((await store.get(id))?.writes === writes) await store.delete(id);
+  await done;
+}

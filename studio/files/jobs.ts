@@ -1,0 +1,71 @@
+// Long work. It runs in job.worker.ts, on a copy of the scene.
+import {
+  type BytePicture,
+  createRenderer,
+  type DeviceKind,
+  encode,
+  encodeGif,
+  encodePng,
+  load,
+  type RenderOptions,
+  type SaveOptions,
+  spriteSheet,
+} from 'isolith';
+import type { TaskControl } from '../state/notices.ts';
+import { type Bundle, blobOf, bundleOf, loadBundle } from './bundle.ts';
+
+export interface Output {
+  /** By name, the main one first. */
+  readonly files: readonly (readonly [name: string, contents: Blob])[];
+  readonly dropped?: readonly string[];
+  readonly triangles?: number;
+}
+
+export interface Shooting {
+  readonly bundle: Bundle;
+  readonly device: DeviceKind;
+  /** Its extension picks a GIF, or a PNG that holds all the frames. */
+  readonly name: string;
+  readonly frames: readonly RenderOptions[];
+  readonly fps: number;
+}
+
+async function shoot({ bundle, device, name, frames, fps }: Shooting, control: TaskControl): Promise<Output> {
+  const [{ scene }, renderer] = await Promise.all([loadBundle(name, bundle), createRenderer({ device })]);
+  const pictures: BytePicture[] = [];
+  for (const options of frames) {
+    const onProgress = (done: number): void => control.onProgress((pictures.length + done) / frames.length);
+    pictures.push((await renderer.render(scene, { ...options, output: 'bytes', onProgress })) as BytePicture);
+  }
+  const bytes = name.endsWith('.gif')
+    ? await encodeGif(pictures, { fps })
+    : await encodePng(pictures.length > 1 ? (spriteSheet(pictures).picture as BytePicture) : pictures[0]);
+  return { files: [[name, blobOf(bytes)]] };
+}
+
+async function write(
+  job: { bundle: Bundle; name: string; options?: SaveOptions },
+  control: TaskControl,
+): Promise<Output> {
+  const { scene } = await loadBundle(job.name, job.bundle);
+  const { bytes, neighbours = {}, dropped, report } = await encode(scene, job.name, { ...job.options, ...control });
+  const files = [[job.name, bytes] as const, ...Object.entries(neighbours)];
+  const triangles = report?.triangles as number | undefined;
+  return { files: files.map(([name, contents]) => [name, blobOf(contents)]), dropped, triangles };
+}
+
+/** Reads any supported file as a bundle whose assets are named after `name`. */
+async function read(job: { name: string; files: Record<string, Blob> }, control: TaskControl): Promise<Bundle> {
+  const files = Object.entries(job.files).map(([path, blob]) => new File([blob], path));
+  return bundleOf({ name: job.name, scene: await load(files, control), assets: {} });
+}
+
+export const JOBS = { shoot, write, read };
+
+export type Jobs = typeof JOBS;
+
+export type Reply =
+  | { readonly progress: number }
+  | { readonly warning: string }
+  | { readonly failure: string }
+  | { readonly result: unknown };

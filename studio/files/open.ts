@@ -1,0 +1,105 @@
+// The ways in which a scene gets into Studio.
+import { batch } from '@preact/signals';
+import { encode, load, Scene } from 'isolith';
+import { ask, notify, runTask, type TaskControl } from '../state/notices.ts';
+import { edit, edits, type Project, project, select, setProject } from '../state/project.ts';
+import { screen } from '../state/workspace.ts';
+import { resetView, view } from '../viewport/view.ts';
+import { continueDraft, flushAutosave } from './autosave.ts';
+import { loadBundle } from './bundle.ts';
+import { type Draft, readDraft } from './drafts.ts';
+import { inBackground } from './in-background.ts';
+import { link } from './link.ts';
+import { applyText, unfinished } from './scene-text.ts';
+
+/** By path. */
+export type GivenFiles = Readonly<Record<string, Blob>>;
+
+const isSky = (path: string): boolean => /\.(hdr|exr)$/i.test(path);
+
+/** Puts a project in the editor, once the last one is safe. Gives whether it did. */
+export async function show(next: Project, draft?: Draft): Promise<boolean> {
+  const warning = 'It could not be autosaved, and will be lost.';
+  if (!(await flushAutosave()) && !(await ask(`Close ${project.peek().name}?`, warning, ['Close it']))) return false;
+  batch(() => {
+    link.value = unfinished.value = undefined;
+    setProject(next);
+    continueDraft(draft);
+    resetView();
+    if (draft) view.value = draft.view;
+    screen.value = 'editor';
+  });
+  return true;
+}
+
+export const newScene = (): Promise<boolean> => show({ name: 'untitled.json', scene: new Scene(), assets: {} });
+
+export const openDraft = (id: string): Promise<boolean | undefined> =>
+  runTask('Opening autosaved work', async (control) => {
+    const draft = await readDraft(id);
+    if (!draft) return false;
+    const restored = await loadBundle(draft.name, draft.bundle, control);
+    if (!(await show({ ...restored, source: draft.source }, draft))) return false;
+    if (draft.unfinished !== undefined) await applyText(draft.unfinished);
+    return true;
+  });
+
+function nameOf(files: GivenFiles): string {
+  const paths = Object.keys(files);
+  const main = paths.find((path) => !/\.(png|jpe?g|mtl|bin)$/i.test(path)) ?? paths[0];
+  return main.split('/')[0];
+}
+
+/** Scene JSON is read here, which keeps its comments and paths. Anything else is read on a worker. */
+export async function readProject(files: GivenFiles, control: TaskControl): Promise<Project> {
+  const texts = Object.keys(files).filter((path) => /^[^/]*\.jsonc?$/i.test(path));
+  if (texts.length === 1) {
+    const source = await files[texts[0]].text();
+    return { ...(await loadBundle(texts[0], { text: source, assets: files }, control)), source };
+  }
+  const name = nameOf(files);
+  return loadBundle(name, await inBackground('read', { name, files }, control), control);
+}
+
+/** A copy that names no file, and so is saved along with whichever project takes it in. */
+async function selfContained(scene: Scene): Promise<Scene> {
+  const { bytes } = await encode(scene, 'copy.isolith');
+  return load(bytes, { name: 'copy.isolith' });
+}
+
+async function setSky(path: string, files: GivenFiles, control: TaskControl): Promise<void> {
+  const text = JSON.stringify({ version: 1, environment: { type: 'image', src: path } });
+  const { scene } = await loadBundle('sky.json', { text, assets: files }, control);
+  const { environment } = (await selfContained(scene)).document;
+  if (screen.peek() !== 'editor') await newScene();
+  edit('Set the sky', (current) => current.set({ environment }));
+}
+
+export const openFiles = (files: GivenFiles): Promise<unknown> =>
+  runTask(`Opening ${nameOf(files)}`, async (control) => {
+    const paths = Object.keys(files);
+    if (paths.every(isSky)) return setSky(paths[0], files, control);
+    // Opening counts as an edit, so that a reload finds the file without the user doing so again.
+    if (await show(await readProject(files, control))) edits.value++;
+  });
+
+/** Adds another file's objects to the scene. */
+export const importFiles = (files: GivenFiles): Promise<unknown> =>
+  runTask(`Importing ${nameOf(files)}`, async (control) => {
+    const { name, scene } = await readProject(files, control);
+    const { objects, materials, definitions } = (await selfContained(scene)).document;
+    scene.dispose();
+    const added = edit('Import', (current) => {
+      const own = current.document;
+      const taken = [
+        ...Object.keys(materials ?? {}).filter((key) => own.materials?.[key]),
+        ...Object.keys(definitions ?? {}).filter((key) => own.definitions?.[key]),
+      ];
+      if (taken.length > 0)
+        notify(`The scene's own ${taken.join(', ')} took the place of those in ${name}.`, 'warning');
+      if (materials) current.set({ materials: { ...materials, ...own.materials } });
+      if (definitions) current.set({ definitions: { ...definitions, ...own.definitions } });
+      return current.add(objects.length === 1 ? { name, ...objects[0] } : { type: 'group', name, children: objects });
+    });
+    select([added]);
+  });

@@ -1,0 +1,33 @@
+import { effect } from '@preact/signals';
+import { render } from 'preact';
+import { draftOfTab, startAutosave } from './files/autosave.ts';
+import { openDiskFile, watchDiskFile } from './files/disk-file.ts';
+import { hasUnsavedChanges, isServedWithFile } from './files/link.ts';
+import { openDraft } from './files/open.ts';
+import { hasSharedScene, openSharedScene } from './files/share.ts';
+import { App } from './screens/app.tsx';
+import { onShortcut } from './shortcuts.ts';
+import { report } from './state/notices.ts';
+import { project } from './state/project.ts';
+import { screen } from './state/workspace.ts';
+
+async function openFirstScene(): Promise<boolean | undefined> {
+  if (hasSharedScene()) return openSharedScene();
+  const draft = draftOfTab();
+  if (isServedWithFile) return openDiskFile(draft);
+  return draft !== null && openDraft(draft);
+}
+
+render(<App />, document.getElementById('app') as HTMLElement);
+addEventListener('keydown', onShortcut);
+addEventListener('unhandledrejection', ({ reason }) => report(reason));
+addEventListener('hashchange', () => hasSharedScene() && openSharedScene());
+effect(() => {
+  const name = screen.value === 'editor' ? `${hasUnsavedChanges.value ? '• ' : ''}${project.value.name} – ` : '';
+  document.title = `${name}Isolith Studio`;
+});
+startAutosave();
+if (isServedWithFile) watchDiskFile();
+openFirstScene().then((isOpen) => {
+  if (!isOpen) screen.value = 'start';
+});

@@ -1,0 +1,34 @@
+import { Check, CircleAlert } from 'lucide-preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { unfinished } from '../files/scene-text.ts';
+import { edits } from '../state/project.ts';
+import { Button } from '../ui/controls.tsx';
+
+function discard(): void {
+  unfinished.value = undefined;
+  edits.value++;
+}
+
+export function TextPane() {
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const element = host.current as HTMLDivElement;
+    const opened = import('./text-editor.ts').then(({ openTextEditor }) => openTextEditor(element));
+    return () => void opened.then((close) => close());
+  }, []);
+  const fault = unfinished.value;
+  return (
+    <section class="text-pane" aria-label="JSON">
+      <div class="text-host" ref={host} />
+      <footer class={fault ? 'fault' : ''} aria-live="polite">
+        {fault ? <CircleAlert /> : <Check />}
+        <span class="grow">
+          {fault
+            ? `${fault.location ? `Line ${fault.location.line}: ` : ''}${fault.message}`
+            : 'In step with the scene'}
+        </span>
+        {fault && <Button label="Discard" tooltip="Go back to the scene as it is drawn" onClick={discard} />}
+      </footer>
+    </section>
+  );
+}

@@ -1,0 +1,212 @@
+import { computed, signal, useSignalEffect } from '@preact/signals';
+import { type Easing, type Keyframe, math } from 'isolith';
+import { Pause, Play, SkipBack, Trash2 } from 'lucide-preact';
+import { COMMANDS } from '../commands.ts';
+import {
+  beginGesture,
+  currentScene,
+  edit,
+  endGesture,
+  gesture,
+  isPlaying,
+  select,
+  selection,
+  setTime,
+  shown,
+  time,
+} from '../state/project.ts';
+import { EASINGS, titleOf } from '../state/schema.ts';
+import { withTrack } from '../state/subject.ts';
+import { setter } from '../state/workspace.ts';
+import { Button, Select } from '../ui/controls.tsx';
+import { NumberField } from '../ui/number-field.tsx';
+import { type Track, tracks } from './tracks.ts';
+
+/** In seconds. */
+const GRAIN = 0.05;
+const MOST_TRACKS = 100;
+const TICKS = 10;
+
+const wantedLength = signal(5);
+const length = computed(() => Math.max(wantedLength.value, shown.value && currentScene().duration));
+const chosen = signal<{ id: string; index: number } | undefined>(undefined);
+
+const onGrain = (seconds: number): number => Number((Math.round(seconds / GRAIN) * GRAIN).toFixed(2));
+const percentOf = (seconds: number): string => `${(100 * seconds) / length.value}%`;
+
+/** Without `changes` it removes the keyframe. One cannot pass its neighbours. */
+function changeKeyframe(track: Track, index: number, changes?: Partial<Keyframe>): void {
+  const subject = track.subject();
+  const old = subject.data.animate?.[track.key] ?? [];
+  const next = changes ? old.with(index, { ...old[index], ...changes }) : old.toSpliced(index, 1);
+  if (next.some((keyframe, at) => at > 0 && keyframe.time <= next[at - 1].time)) return;
+  edit(changes ? 'Change a keyframe' : 'Delete a keyframe', () =>
+    subject.write({ animate: withTrack(subject.data.animate, track.key, next) }),
+  );
+  if (changes) setTime(next[index].time);
+  else chosen.value = undefined;
+}
+
+function Key({ track, index }: { track: Track; index: number }) {
+  const at = track.keyframes[index].time;
+  const moveTo = (seconds: number): void =>
+    changeKeyframe(track, index, { time: math.clamp(onGrain(seconds), 0, length.peek()) });
+
+  function choose(): void {
+    chosen.value = { id: track.id, index };
+    setTime(at);
+    if (track.handle) select([track.handle]);
+  }
+
+  function onPointerMove({ currentTarget, clientX, pointerId }: PointerEvent): void {
+    const button = currentTarget as HTMLElement;
+    if (!button.hasPointerCapture(pointerId)) return;
+    const { left, width } = (button.parentElement as HTMLElement).getBoundingClientRect();
+    const seconds = ((clientX - left) / width) * length.peek();
+    if (!gesture.peek() && Math.abs(seconds - at) * width < 6 * length.peek()) return;
+    if (!gesture.peek()) beginGesture();
+    moveTo(seconds);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = { ArrowLeft: -GRAIN, ArrowRight: GRAIN }[event.key];
+    if (step) moveTo(at + step);
+    else if (event.key === 'Delete' || event.key === 'Backspace') changeKeyframe(track, index);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <button
+      type="button"
+      class="key"
+      style={{ left: percentOf(at) }}
+      aria-label={`${track.label} at ${at} s`}
+      aria-pressed={chosen.value?.id === track.id && chosen.value.index === index}
+      onFocus={choose}
+      onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+      onLostPointerCapture={endGesture}
+      {...{ onPointerMove, onKeyDown }}
+    />
+  );
+}
+
+function ChosenKey() {
+  const { id, index = 0 } = chosen.value ?? {};
+  const track = tracks.value.find((one) => one.id === id);
+  if (!track?.keyframes[index]) return null;
+  const { easing = 'linear' } = track.keyframes[index];
+  const options = Object.fromEntries(
+    [...EASINGS, ...(typeof easing === 'string' ? [] : ['curve'])].map((name) => [name, titleOf(name)]),
+  );
+  return (
+    <>
+      <Select
+        label="Easing to the next keyframe"
+        value={typeof easing === 'string' ? easing : 'curve'}
+        options={options}
+        onChange={(name) => changeKeyframe(track, index, { easing: name as Easing })}
+      />
+      <Button icon={Trash2} label="Delete the keyframe" onClick={() => changeKeyframe(track, index)} />
+    </>
+  );
+}
+
+const Clock = () => (
+  <NumberField label="Time in seconds" value={time.value} min={0} grain={0.01} rate={0.01} onChange={setTime} />
+);
+
+const Playhead = () => (
+  <>
+    <input
+      type="range"
+      aria-label="Playhead"
+      min={0}
+      max={length.value}
+      step={GRAIN}
+      value={time.value}
+      onInput={({ currentTarget }) => setTime(currentTarget.valueAsNumber)}
+    />
+    <div class="playhead" style={{ left: percentOf(Math.min(time.value, length.value)) }} />
+  </>
+);
+
+function usePlayback(): void {
+  useSignalEffect(() => {
+    if (!isPlaying.value) return;
+    const origin = performance.now() - 1000 * time.peek();
+    let request = requestAnimationFrame(function advance() {
+      setTime(((performance.now() - origin) / 1000) % (currentScene().duration || length.peek()));
+      request = requestAnimationFrame(advance);
+    });
+    return () => {
+      cancelAnimationFrame(request);
+      setTime(onGrain(time.peek()));
+    };
+  });
+}
+
+export function Timeline() {
+  usePlayback();
+  const all = tracks.value;
+  const listed =
+    all.length > MOST_TRACKS
+      ? all.filter(({ handle }) => !handle || selection.value.includes(handle)).slice(0, MOST_TRACKS)
+      : all;
+  const tick =
+    [0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60].find((step) => step * TICKS >= length.value) ??
+    Math.ceil(length.value / TICKS);
+  const ticks = Array.from({ length: Math.floor(length.value / tick) + 1 }, (_, index) => onGrain(index * tick));
+  return (
+    <section class="timeline" aria-label="Timeline">
+      <header>
+        <Button icon={SkipBack} label="Go to the start" onClick={() => setTime(0)} />
+        <Button
+          icon={isPlaying.value ? Pause : Play}
+          label={isPlaying.value ? 'Pause' : 'Play'}
+          onClick={COMMANDS.play.run}
+        />
+        <Clock />
+        <span class="note">of</span>
+        <NumberField
+          label="Length of the timeline"
+          value={length.value}
+          min={1}
+          max={3600}
+          grain={0.5}
+          onChange={setter(wantedLength)}
+        />
+        <span class="note grow">seconds</span>
+        <ChosenKey />
+      </header>
+      <div class="ruler">
+        {ticks.map((seconds) => (
+          <span key={seconds} style={{ left: percentOf(seconds) }}>
+            {seconds}
+          </span>
+        ))}
+        <Playhead />
+      </div>
+      <div class="tracks">
+        {listed.map((track) => (
+          <div key={track.id} class="track">
+            <span title={track.label}>{track.label}</span>
+            <div>
+              {[...track.keyframes.keys()].map((index) => (
+                <Key key={index} track={track} index={index} />
+              ))}
+            </div>
+          </div>
+        ))}
+        {all.length === 0 && (
+          <p class="note">
+            Press the diamond beside a property to set its first keyframe. Then move the playhead and change the value.
+          </p>
+        )}
+        {listed.length < all.length && (
+          <p class="note">There are {all.length.toLocaleString('en')} tracks. Select objects to see theirs.</p>
+        )}
+      </div>
+    </section>
+  );
+}

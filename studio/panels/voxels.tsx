@@ -1,0 +1,165 @@
+import { useComputed } from '@preact/signals';
+import { math, type Vec3, type VoxelMaterial } from 'isolith';
+import { useState } from 'preact/hooks';
+import { edit, shown } from '../state/project.ts';
+import { MATERIAL, NODES, type Schema, SHAPE_TYPES, titleOf } from '../state/schema.ts';
+import { defined, labelOf, type Subject } from '../state/subject.ts';
+import { setter } from '../state/workspace.ts';
+import { activeWorld, brush, LARGEST_RADIUS, SELECTED_SHAPE, worldOf } from '../tools/brush-settings.ts';
+import { CommandButton } from '../ui/command-button.tsx';
+import { Button, Row, Section, Select } from '../ui/controls.tsx';
+import { Fields } from '../ui/fields.tsx';
+import { NumberField } from '../ui/number-field.tsx';
+import { SchemaControl } from '../ui/schema-control.tsx';
+
+const STARTER_COLORS =
+  '#f4f1ea #b9b6ae #6f7278 #26282d #7a4e2d #c9a66b #e76f51 #d62839 #f4a261 #ffd23f #8ac926 #3f7d3a #2a9d8f #4cc9f0 #3a6fd8 #8d5bd6 #f28cb8 #f7d1ba'.split(
+    ' ',
+  );
+const MOST_SWATCHES = 512;
+const BRUSHES = {
+  ...Object.fromEntries(SHAPE_TYPES.filter((type) => type !== 'plane').map((type) => [type, titleOf(type)])),
+  [SELECTED_SHAPE]: 'The selected shape',
+};
+
+const isSame = (a: VoxelMaterial, b: VoxelMaterial): boolean =>
+  a === b || (a.color === b.color && JSON.stringify(a) === JSON.stringify(b));
+
+function brushSubject(): Subject {
+  const data = brush.material.value;
+  const write = (changes: object): void => {
+    brush.material.value = defined({ ...data, ...changes });
+  };
+  return { label: 'Brush', data, still: data, isAnimatable: false, write };
+}
+
+function toggleMirror(axis: number): void {
+  const world = worldOf(activeWorld.peek());
+  if (!brush.mirrors.peek().includes(true) && world?.count) brush.mirrorCentre.value = math.centreOf(world.bounds());
+  brush.mirrors.value = brush.mirrors.peek().with(axis, !brush.mirrors.peek()[axis]);
+}
+
+function Brush() {
+  const setCentre = (centre: unknown): void => {
+    brush.mirrorCentre.value = math.perAxis((axis) => Math.round(2 * (centre as Vec3)[axis]) / 2);
+  };
+  return (
+    <Section title="Brush">
+      <Row label="Shape">
+        <Select label="Brush shape" value={brush.shape.value} options={BRUSHES} onChange={setter(brush.shape)} />
+      </Row>
+      <Row label="Radius" hint="In cells. 0.5 is a single voxel.">
+        <NumberField
+          label="Brush radius"
+          value={brush.radius.value}
+          min={0.5}
+          max={LARGEST_RADIUS}
+          grain={0.5}
+          onChange={setter(brush.radius)}
+        />
+      </Row>
+      <Row label="Symmetry">
+        <div class="segments">
+          {['X', 'Y', 'Z'].map((name, axis) => (
+            <Button
+              key={name}
+              label={name}
+              tooltip={`Mirror strokes across ${name.toLowerCase()}`}
+              isOn={brush.mirrors.value[axis]}
+              onClick={() => toggleMirror(axis)}
+            />
+          ))}
+        </div>
+      </Row>
+      {brush.mirrors.value.includes(true) && (
+        <Row label="Centre" hint="Where the mirrors cross, in cells.">
+          <SchemaControl
+            label="Mirror centre"
+            schema={NODES.group.properties?.position as Schema}
+            value={brush.mirrorCentre.value}
+            onChange={setCentre}
+          />
+        </Row>
+      )}
+    </Section>
+  );
+}
+
+function Swatches() {
+  const world = worldOf(activeWorld.value);
+  useComputed(
+    () =>
+      shown.value &&
+      [...(worldOf(activeWorld.value)?.materials.values() ?? [])]
+        .slice(0, MOST_SWATCHES)
+        .map(({ color }) => color)
+        .join(),
+  ).value;
+  const [picked, setPicked] = useState<number>();
+  const current = brush.material.value;
+  const own = [...(world?.materials ?? [])].slice(0, MOST_SWATCHES);
+  const swatch = (material: VoxelMaterial, index?: number) => {
+    const hex = math.hexOf(material.color ?? '#cccccc');
+    const choose = (): void => {
+      brush.material.value = material;
+      setPicked(index);
+    };
+    return (
+      <button
+        key={index ?? hex}
+        type="button"
+        style={{ background: hex }}
+        aria-label={material.name ?? hex}
+        title={material.name ?? hex}
+        aria-pressed={isSame(material, current)}
+        onClick={choose}
+      />
+    );
+  };
+  const canReplace =
+    world && picked !== undefined && world.materials.has(picked) && !isSame(world.material(picked), current);
+  return (
+    <Section title="Palette">
+      <div class="swatches">{STARTER_COLORS.map((color) => swatch({ color }))}</div>
+      {own.length > 0 && <p class="note">In this object</p>}
+      <div class="swatches">{own.map(([index, material]) => swatch(material, index))}</div>
+      <Fields
+        subject={brushSubject}
+        schema={MATERIAL}
+        keys={['color', 'roughness', 'metalness', 'transmission', 'emission']}
+      />
+      {canReplace && (
+        <Button
+          label="Change all voxels of that swatch"
+          onClick={() => edit('Change the palette', () => world.setMaterial(picked, current))}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Summary() {
+  shown.value;
+  const [handle, world] = [activeWorld.value, worldOf(activeWorld.value)];
+  return (
+    <p class="note">
+      {handle && world
+        ? `${labelOf(handle.node)}: ${world.count.toLocaleString('en')} voxels`
+        : 'Draw on the grid to start a voxel object.'}
+    </p>
+  );
+}
+
+export const VoxelsPanel = () => (
+  <>
+    <Brush />
+    <Swatches />
+    <Section title="World">
+      <Summary />
+      <div class="actions">
+        <CommandButton id="terrain" hasText />
+        <CommandButton id="stamp" hasText />
+      </div>
+    </Section>
+  </>
+);

@@ -1,0 +1,108 @@
+import { Boxes, Camera, CloudSun, Lightbulb, Palette as PaletteIcon, SlidersHorizontal } from 'lucide-preact';
+import { COMMANDS, type CommandId } from '../commands.ts';
+import { autosaveState } from '../files/autosave.ts';
+import { hasUnsavedChanges, link } from '../files/link.ts';
+import logo from '../logo.svg';
+import { CameraPanel } from '../panels/camera.tsx';
+import { Inspector } from '../panels/inspector.tsx';
+import { LightsPanel } from '../panels/lights.tsx';
+import { MaterialsPanel } from '../panels/materials.tsx';
+import { Outliner } from '../panels/outliner.tsx';
+import { Palette } from '../panels/palette.tsx';
+import { SkyPanel } from '../panels/sky.tsx';
+import { TextPane } from '../panels/text-pane.tsx';
+import { Timeline } from '../panels/timeline.tsx';
+import { VoxelsPanel } from '../panels/voxels.tsx';
+import { project } from '../state/project.ts';
+import { panel, setter, shows } from '../state/workspace.ts';
+import { CommandButton, menuItemOf } from '../ui/command-button.tsx';
+import { Menu } from '../ui/menu.tsx';
+import { Tabs } from '../ui/tabs.tsx';
+import { Viewport } from '../viewport/viewport.tsx';
+import { StatusBar } from './status-bar.tsx';
+
+const PANELS = {
+  object: { title: 'Object', icon: SlidersHorizontal, Body: Inspector },
+  voxels: { title: 'Voxels', icon: Boxes, Body: VoxelsPanel },
+  materials: { title: 'Materials', icon: PaletteIcon, Body: MaterialsPanel },
+  lights: { title: 'Lights', icon: Lightbulb, Body: LightsPanel },
+  sky: { title: 'Sky', icon: CloudSun, Body: SkyPanel },
+  camera: { title: 'Camera', icon: Camera, Body: CameraPanel },
+};
+
+const MENUS: Record<string, readonly (readonly CommandId[])[]> = {
+  File: [['new', 'open', 'import'], ['save', 'export', 'share'], ['home']],
+  Edit: [
+    ['undo', 'redo'],
+    ['duplicate', 'group', 'ungroup', 'hide', 'remove'],
+    ['mirrorX', 'mirrorY', 'mirrorZ'],
+    ['stamp', 'terrain'],
+    ['selectAll', 'selectParent', 'deselect'],
+  ],
+};
+
+const AUTOSAVE_TEXTS = { untouched: '', waiting: 'Autosaving…', stored: 'Autosaved', failed: 'Autosave failed' };
+
+function Title() {
+  const disk = link.value && (hasUnsavedChanges.value ? 'Edited' : 'In step with the file');
+  const states = [disk, (!link.value || hasUnsavedChanges.value) && AUTOSAVE_TEXTS[autosaveState.value]];
+  return (
+    <div class="title">
+      <h1>{project.value.name}</h1>
+      <span class={autosaveState.value}>{states.filter(Boolean).join(' · ')}</span>
+    </div>
+  );
+}
+
+const TopBar = () => (
+  <header class="top-bar">
+    <button type="button" class="icon-button" aria-label="Start page" title="Start page" onClick={COMMANDS.home.run}>
+      <img src={logo} alt="" width="22" height="22" />
+    </button>
+    {Object.entries(MENUS).map(([label, groups]) => (
+      <Menu key={label} label={label} items={() => groups.map((group) => group.map(menuItemOf))} />
+    ))}
+    <hr />
+    <CommandButton id="undo" />
+    <CommandButton id="redo" />
+    <Title />
+    {(['left', 'timeline', 'text', 'right'] as const).map((id) => (
+      <CommandButton key={id} id={id} />
+    ))}
+    <hr />
+    <CommandButton id="help" />
+    <CommandButton id="share" />
+    <CommandButton id="export" hasText class="primary" />
+  </header>
+);
+
+function Properties() {
+  const { title, Body } = PANELS[panel.value];
+  return (
+    <aside class="side right" aria-label="Properties">
+      <Tabs label="Properties" value={panel.value} tabs={PANELS} onChange={setter(panel)} />
+      <div key={title} class="panel" role="tabpanel" aria-label={title}>
+        <Body />
+      </div>
+    </aside>
+  );
+}
+
+export const Editor = () => (
+  <div class="editor">
+    <TopBar />
+    {shows.left.value && (
+      <aside class="side left" aria-label="Shapes and outliner">
+        <Palette />
+        <Outliner />
+      </aside>
+    )}
+    <main>
+      <Viewport />
+      {shows.text.value && <TextPane />}
+      {shows.timeline.value && <Timeline />}
+    </main>
+    {shows.right.value && <Properties />}
+    <StatusBar />
+  </div>
+);

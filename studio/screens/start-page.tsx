@@ -1,0 +1,94 @@
+import { ArrowLeft, FileText, Shapes, Trash2 } from 'lucide-preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { openDiskFile } from '../files/disk-file.ts';
+import { type Draft, deleteDraft, listDrafts } from '../files/drafts.ts';
+import { GALLERY } from '../files/gallery.ts';
+import { isServedWithFile, link } from '../files/link.ts';
+import { openDraft } from '../files/open.ts';
+import logo from '../logo.svg';
+import { ask, report } from '../state/notices.ts';
+import { project } from '../state/project.ts';
+import { screen } from '../state/workspace.ts';
+import { CommandButton } from '../ui/command-button.tsx';
+import { Button } from '../ui/controls.tsx';
+
+const Tile = ({ title, detail, image, onOpen }: { title: string; detail?: string; image?: string; onOpen(): void }) => (
+  <button type="button" class="tile" onClick={onOpen}>
+    <span class="tile-picture">{image ? <img src={image} alt="" loading="lazy" /> : <Shapes />}</span>
+    <strong>{title}</strong>
+    {detail && <small>{detail}</small>}
+  </button>
+);
+
+function DraftTile({ draft, onDeleted }: { draft: Draft; onDeleted(): void }) {
+  const image = useMemo(() => draft.thumbnail && URL.createObjectURL(draft.thumbnail), [draft]);
+  useEffect(() => () => URL.revokeObjectURL(image ?? ''), [image]);
+  async function remove(): Promise<void> {
+    if (
+      !(await ask(`Delete ${draft.name}?`, 'This removes the autosaved copy from this browser for good.', ['Delete']))
+    )
+      return;
+    await deleteDraft(draft);
+    onDeleted();
+  }
+  const detail = new Date(draft.savedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return (
+    <li>
+      <Tile title={draft.name} detail={detail} image={image} onOpen={() => openDraft(draft.id)} />
+      <Button icon={Trash2} label={`Delete ${draft.name}`} onClick={remove} />
+    </li>
+  );
+}
+
+function resume(): void {
+  screen.value = 'editor';
+}
+
+export function StartPage() {
+  const [drafts, setDrafts] = useState<readonly Draft[]>([]);
+  const refresh = (): void => void listDrafts().then(setDrafts, report);
+  useEffect(refresh, []);
+  const { name, scene } = project.value;
+  return (
+    <main class="start-page">
+      <header>
+        <img src={logo} alt="" width="56" height="56" />
+        <div class="grow">
+          <h1>Isolith Studio</h1>
+          <p>Model with smooth shapes and voxels in one ray-traced scene.</p>
+        </div>
+        <div class="actions">
+          {scene.objects.length > 0 && <Button hasText icon={ArrowLeft} label={`Back to ${name}`} onClick={resume} />}
+          {isServedWithFile && !link.value && (
+            <Button hasText icon={FileText} label="Open the served file" onClick={() => openDiskFile(null)} />
+          )}
+          <CommandButton id="open" hasText />
+          <CommandButton id="new" hasText class="primary" />
+        </div>
+      </header>
+      <p class="drop-hint">
+        Drop a file anywhere to open it: MagicaVoxel, Minecraft schematics and worlds, meshes, heightmaps or scenes.
+      </p>
+      {drafts.length > 0 && (
+        <section aria-label="Your work">
+          <h2>Your work</h2>
+          <ul>
+            {drafts.map((draft) => (
+              <DraftTile key={draft.id} draft={draft} onDeleted={refresh} />
+            ))}
+          </ul>
+        </section>
+      )}
+      <section aria-label="Gallery">
+        <h2>Gallery</h2>
+        <ul>
+          {GALLERY.map(({ title, thumbnail, open }) => (
+            <li key={title}>
+              <Tile title={title} image={thumbnail} onOpen={open} />
+            </li>
+          ))}
+        </ul>
+      </section>
+    </main>
+  );
+}

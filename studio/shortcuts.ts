@@ -1,0 +1,59 @@
+import { COMMANDS } from './commands.ts';
+import { gesture, selection } from './state/project.ts';
+import { screen } from './state/workspace.ts';
+import { nudge } from './tools/move.ts';
+import { turnView } from './viewport/navigation.ts';
+
+const ARROWS: Record<string, readonly [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+const TURN_PIXELS = 25;
+/** These work even while the user is typing. */
+const EVERYWHERE = [COMMANDS.save, COMMANDS.open, COMMANDS.export];
+const IS_APPLE = /Mac|iP/.test(navigator.platform);
+
+export const keyText = (keys: string): string => keys.replace('Mod+', IS_APPLE ? '⌘' : 'Ctrl+');
+
+function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // On a keyboard without Latin letters, a letter goes by its position.
+  const letter = /^[a-z]$/i.test(key)
+    ? key.toUpperCase()
+    : /^\p{L}$/u.test(key)
+      ? /^Key(.)$/.exec(code)?.[1]
+      : undefined;
+  const name = letter ?? (key === ' ' ? 'Space' : key);
+  // Many layouts need Shift or AltGr to type a symbol.
+  if (!letter && name.length === 1 && (altKey || !(ctrlKey || metaKey))) return name;
+  return `${ctrlKey || metaKey ? 'Mod+' : ''}${altKey ? 'Alt+' : ''}${shiftKey ? 'Shift+' : ''}${name}`;
+}
+
+export function onShortcut(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  if (event.defaultPrevented || gesture.peek() || document.querySelector('dialog[open], :popover-open')) return;
+  const arrow = target.matches('.stage') ? ARROWS[event.key] : undefined;
+  if (arrow && selection.peek().length > 0) nudge(...arrow);
+  else if (arrow) turnView([-TURN_PIXELS * arrow[0], TURN_PIXELS * arrow[1]]);
+  const chord = chordOf(event);
+  const command = Object.values(COMMANDS).find(({ keys }) => keys?.includes(chord));
+  if (!command || (screen.peek() !== 'editor' && command !== COMMANDS.open)) return;
+  const isTyping =
+    target.isContentEditable || target.matches('textarea, input:not([type=checkbox], [type=color], [type=range])');
+  // A field whose text is unchanged has nothing of its own to undo.
+  const isSettled = target.matches('[data-settled]') && (command === COMMANDS.undo || command === COMMANDS.redo);
+  if (isTyping && !isSettled && !EVERYWHERE.includes(command)) return;
+  if (
+    (chord === 'Space' && target.matches('button, input, summary')) ||
+    (target.matches('select') && !chord.startsWith('Mod'))
+  )
+    return;
+  event.preventDefault();
+  // What has been typed takes effect when its field is left.
+  if (isTyping && !isSettled) {
+    target.blur();
+    target.focus();
+  }
+  if (command.isEnabled?.() !== false) command.run();
+}

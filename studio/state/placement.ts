@@ -1,0 +1,79 @@
+// Where nodes are in the world, at the current time.
+import { type Bounds, math, type NodeHandle, type SceneNode, subjectBounds, type Vec3 } from 'isolith';
+import { currentScene } from './project.ts';
+import { stillNode } from './subject.ts';
+
+const { compose, IDENTITY, length, parentFromNode, perAxis, transformDirection, transformPoint } = math;
+
+export const ORIGIN: Vec3 = [0, 0, 0];
+export const AXES: readonly Vec3[] = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+
+/** Drops the noise of arithmetic, so that the scene's text stays readable. */
+export const tidy = (value: number, decimals = 5): number => Number(value.toFixed(decimals)) + 0;
+export const tidyVector = (vector: Vec3, decimals?: number): Vec3 => perAxis((axis) => tidy(vector[axis], decimals));
+export const degrees = (radians: number): number => (radians * 180) / Math.PI;
+
+/** The scene's own space for undefined. */
+export const worldFromNode = (handle: NodeHandle | undefined): math.Transform =>
+  handle ? compose(worldFromNode(handle.parent), parentFromNode(stillNode(handle))) : IDENTITY;
+
+/** The box around a node in its own space, or undefined if it is empty or endless. */
+export function ownBounds(node: SceneNode): Bounds | undefined {
+  const { position, rotation, quaternion, scale, hidden, ...bare } = node;
+  const { definitions } = currentScene().at(currentScene().time);
+  const bounds = subjectBounds({ version: 1, definitions, objects: [bare] });
+  return math.isFiniteBounds(bounds) && !math.isEmpty(bounds) ? bounds : undefined;
+}
+
+export function worldBounds(handles: readonly NodeHandle[]): Bounds | undefined {
+  const boxes = handles.flatMap((handle) => {
+    const bounds = ownBounds(stillNode(handle));
+    return bounds ? [math.transformBounds(worldFromNode(handle), bounds)] : [];
+  });
+  return boxes.length > 0 ? boxes.reduce(math.unite) : undefined;
+}
+
+/** What a node turns around, in the world: a shape's origin, or the middle of what has no natural one. */
+export function pivotOf(handle: NodeHandle): Vec3 {
+  const node = stillNode(handle);
+  const bounds = node.type === 'group' || node.type === 'voxels' ? ownBounds(node) : undefined;
+  return transformPoint(worldFromNode(handle), bounds ? math.centreOf(bounds) : ORIGIN);
+}
+
+/** The keys that give a transform, less any shear. A mirroring keeps the signs of `like` if it can. */
+export function placementOf(transform: math.Transform, like: number | Vec3 = 1) {
+  const columns = AXES.map((axis) => transformDirection(transform, axis));
+  const signs = [...math.splat(like)].map(Math.sign);
+  if (signs[0] * signs[1] * signs[2] < 0 !== math.mirrors(transform)) signs[0] *= -1;
+  const sizes = perAxis((axis) => signs[axis] * length(columns[axis]));
+  const [x, y, z] = columns.map((column, axis) => math.scale(column, 1 / sizes[axis]));
+  const tilt = Math.asin(math.clamp(z[0], -1, 1));
+  const isLocked = Math.abs(z[0]) > 1 - 1e-10;
+  const angles = isLocked
+    ? [Math.atan2(y[2], y[1]), tilt, 0]
+    : [Math.atan2(-z[1], z[2]), tilt, Math.atan2(-y[0], x[0])];
+  const rotation = perAxis((axis) => tidy(degrees(angles[axis]), 3));
+  return { position: tidyVector(transformPoint(transform, ORIGIN)), rotation, scale: tidyScale(sizes) };
+}
+
+export function tidyScale(sizes: Vec3): number | Vec3 {
+  const factors = perAxis((axis) => Number(sizes[axis].toPrecision(6)));
+  return factors.every((factor) => factor === factors[0]) ? factors[0] : factors;
+}
+
+export const ancestorsOf = ({ parent }: NodeHandle): NodeHandle[] => (parent ? [parent, ...ancestorsOf(parent)] : []);
+
+/** In the scene's order, without those that are inside another. */
+export function outermost(handles: readonly NodeHandle[]): NodeHandle[] {
+  const all = new Set(handles);
+  const placed = handles
+    .filter((handle) => !ancestorsOf(handle).some((above) => all.has(above)))
+    .map((handle) => ({ handle, path: handle.path ?? [] }));
+  const order = (a: readonly number[], b: readonly number[]): number =>
+    a.map((index, depth) => index - b[depth]).find(Boolean) ?? 0;
+  return placed.sort((a, b) => order(a.path, b.path)).map(({ handle }) => handle);
+}

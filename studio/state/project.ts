@@ -1,0 +1,108 @@
+// The open scene, and the one way in which it is edited.
+import { batch, signal } from '@preact/signals';
+import { type NodeHandle, Scene, type SceneDocument } from 'isolith';
+import { report } from './notices.ts';
+
+/** Panels follow a drag at this pace, which leaves its frames to the viewport. */
+const PANEL_MILLISECONDS = 150;
+
+export interface Project {
+  /** A file name, with its extension. */
+  readonly name: string;
+  readonly scene: Scene;
+  /** The files that the scene's `src` keys name. */
+  readonly assets: Record<string, Blob>;
+  /** The text that the user last gave, with their comments. The scene may have moved on since. */
+  source?: string;
+}
+
+export const project = signal<Project>({ name: 'untitled.json', scene: new Scene(), assets: {} });
+/** Rises with every edit, to nodes, voxels or text. */
+export const edits = signal(0);
+/** The document as panels show it. It is set anew after any edit, to voxels too. */
+export const shown = signal<{ readonly document: SceneDocument }>({ document: project.peek().scene.document });
+/** The last is the one that the inspector and the gizmo go by. */
+export const selection = signal<readonly NodeHandle[]>([]);
+export const time = signal(0);
+export const isPlaying = signal(false);
+/** Stands for the drag or stroke under way. All its edits are one step of the history. */
+export const gesture = signal<object | undefined>(undefined);
+
+export const currentScene = (): Scene => project.peek().scene;
+
+let panelTimer: ReturnType<typeof setTimeout> | undefined;
+let stopListening: (() => void) | undefined;
+
+function refreshPanels(): void {
+  clearTimeout(panelTimer);
+  panelTimer = undefined;
+  shown.value = { document: currentScene().document };
+}
+
+function onSceneChange(): void {
+  batch(() => {
+    edits.value = edits.peek() + 1;
+    const kept = selection.peek().filter((handle) => handle.path);
+    if (kept.length < selection.peek().length) selection.value = kept;
+    if (!gesture.peek()) refreshPanels();
+    else panelTimer ??= setTimeout(refreshPanels, PANEL_MILLISECONDS);
+  });
+}
+
+export function setProject(next: Project): void {
+  const previous = currentScene();
+  stopListening?.();
+  stopListening = next.scene.onChange(onSceneChange);
+  batch(() => {
+    project.value = next;
+    selection.value = [];
+    isPlaying.value = false;
+    setTime(0);
+    refreshPanels();
+  });
+  // A frame of it may still be on its way.
+  setTimeout(() => previous.dispose(), 10_000);
+}
+
+export function setTime(seconds: number): void {
+  currentScene().time = seconds;
+  time.value = seconds;
+}
+
+/** Makes one step of the history. A fault changes nothing, and is shown. */
+export function edit<Result>(label: string, work: (scene: Scene) => Result): Result | undefined {
+  const scene = currentScene();
+  try {
+    return batch(() => scene.transact(() => work(scene), { label, merge: gesture.peek() }));
+  } catch (error) {
+    report(error);
+    return undefined;
+  }
+}
+
+export function beginGesture(): void {
+  gesture.value = {};
+}
+
+export function endGesture(): void {
+  gesture.value = undefined;
+  if (panelTimer) refreshPanels();
+}
+
+export function select(handles: readonly (NodeHandle | undefined)[]): void {
+  selection.value = handles.filter((handle) => handle !== undefined);
+}
+
+export function toggleSelected(handle: NodeHandle): void {
+  const now = selection.peek();
+  select(now.includes(handle) ? now.filter((other) => other !== handle) : [...now, handle]);
+}
+
+/** Replaces the whole scene as one step, and keeps what is at the selected places selected. */
+export function replaceDocument(document: SceneDocument, label: string, merge?: unknown): void {
+  const [scene, paths] = [currentScene(), selection.peek().map((handle) => handle.path ?? [])];
+  batch(() => {
+    scene.transact(() => scene.reset(document), { label, merge });
+    select(paths.map((path) => scene.find(path)));
+  });
+}

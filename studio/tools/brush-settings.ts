@@ -1,0 +1,65 @@
+import { computed, signal } from '@preact/signals';
+import { math, type NodeHandle, type SceneNode, type Vec3, type VoxelMaterial, type VoxelWorld } from 'isolith';
+import { ownBounds } from '../state/placement.ts';
+import { currentScene, selection, shown } from '../state/project.ts';
+import { stillNode } from '../state/subject.ts';
+
+export const LARGEST_RADIUS = 64;
+export const SELECTED_SHAPE = 'selection';
+
+export const brush = {
+  /** A type of shape, or `SELECTED_SHAPE`. */
+  shape: signal('sphere'),
+  /** In cells. 0.5 is one cell. */
+  radius: signal(2.5),
+  material: signal<VoxelMaterial>({ color: '#e76f51' }),
+  mirrors: signal<readonly boolean[]>([false, false, false]),
+  /** Where the mirrors cross, in cells. */
+  mirrorCentre: signal<Vec3>([0, 0, 0]),
+};
+
+export const worldOf = (handle: NodeHandle | undefined): VoxelWorld | undefined =>
+  handle && 'world' in handle.node ? handle.node.world : undefined;
+
+export const holdsVoxels = (node: SceneNode): boolean =>
+  node.type === 'group' ? node.children.some(holdsVoxels) : 'world' in node;
+
+function firstWorld(handles: readonly NodeHandle[]): NodeHandle | undefined {
+  const found = handles.find(({ node }) => !node.hidden && holdsVoxels(node));
+  return found && !worldOf(found) ? firstWorld(found.children) : found;
+}
+
+/** The voxel object that was last drawn on. */
+export const lastDrawnOn = signal<NodeHandle | undefined>(undefined);
+
+/** The voxel object that a stroke in empty space, a stamp and the palette go to. */
+export const activeWorld = computed(() => {
+  shown.value;
+  const recent = lastDrawnOn.value && currentScene().find(lastDrawnOn.value);
+  return (
+    selection.value.findLast(worldOf) ??
+    recent ??
+    (currentScene().worlds.length > 0 ? firstWorld(currentScene().objects) : undefined)
+  );
+});
+
+export function resizeBrush(factor: number): void {
+  const radius = brush.radius.peek();
+  const step = Math.max(Math.round(2 * Math.abs(radius * factor - radius)) / 2, 0.5);
+  brush.radius.value = math.clamp(radius + Math.sign(factor - 1) * step, 0.5, LARGEST_RADIUS);
+}
+
+const plainShapes = new Map<string, SceneNode>();
+
+/** The brush's shape, with the scale and offset that centre it and give it the brush's radius. */
+export function brushForm(): { node: SceneNode; factor: number; centre: Vec3 } {
+  const radius = brush.radius.peek();
+  const type = radius <= 1 ? 'box' : brush.shape.peek();
+  const chosen = selection.peek().findLast((handle) => !holdsVoxels(handle.node));
+  if (type !== SELECTED_SHAPE && !plainShapes.has(type)) plainShapes.set(type, { type } as SceneNode);
+  const node = plainShapes.get(type) ?? (chosen && stillNode(chosen));
+  const bounds = node && ownBounds(node);
+  if (!node || !bounds) throw new Error('Select a shape that has an end to use as the brush, or choose another brush.');
+  const placed = math.transformBounds(math.parentFromNode(node), bounds);
+  return { node, factor: (2 * radius) / Math.max(...math.sizeOf(placed)), centre: math.centreOf(placed) };
+}

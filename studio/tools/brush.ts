@@ -1,0 +1,156 @@
+// Adds, erases and paints voxels. Positions here are in the cells of the world that is drawn on.
+import { carve, fill, math, type NodeHandle, paint, Scene, type SceneNode, type Vec3, VoxelWorld } from 'isolith';
+import { ORIGIN, worldFromNode } from '../state/placement.ts';
+import { currentScene, edit } from '../state/project.ts';
+import { previews } from '../viewport/ghosts.ts';
+import { meetPlane, type Ray } from '../viewport/lens.ts';
+import { sizeInView } from '../viewport/view.ts';
+import { activeWorld, brush, brushForm, lastDrawnOn, SELECTED_SHAPE, worldOf } from './brush-settings.ts';
+import type { Tool } from './tool.ts';
+
+const { add, compose, parentFromNode, perAxis, scale, subtract, transformDirection, transformPoint } = math;
+
+type Mode = 'add' | 'erase' | 'paint';
+
+const PREVIEW_COLORS = { add: '#ffffff', erase: '#ff5d6c', paint: '#ffd08a' };
+const HINTS = { add: 'add voxels', erase: 'erase voxels', paint: 'paint voxels' };
+/** A quick move is filled in with dabs, but with no more than this. */
+const MOST_DABS = 64;
+
+interface Aim {
+  /** Absent until the scene has voxels. */
+  readonly handle?: NodeHandle;
+  readonly worldFromCells: math.Transform;
+  /** On the surface under the pointer, whose normal is `normal`. */
+  readonly point: Vec3;
+  readonly normal: Vec3;
+}
+
+/** A power of two that suits the view. */
+export const newCellSize = (): number => 2 ** Math.round(Math.log2(sizeInView() / 12));
+
+function aimAlong(ray: Ray, mode: Mode): Aim | undefined {
+  const scene = currentScene();
+  const hit = scene.raycast(ray.origin, ray.direction);
+  const struck = hit?.voxel ? scene.find(hit.path) : undefined;
+  if (!worldOf(struck) && mode !== 'add') return undefined;
+  const handle = worldOf(struck) ? struck : activeWorld.peek();
+  const worldFromCells = handle ? worldFromNode(handle) : parentFromNode({ scale: newCellSize() });
+  const cellsFromWorld = math.invert(worldFromCells);
+  const surface = hit?.position ?? meetPlane(ray, ORIGIN, [0, 1, 0]);
+  if (!surface) return undefined;
+  const normal = math.normalize(transformDirection(cellsFromWorld, hit?.normal ?? [0, 1, 0]));
+  const point = transformPoint(cellsFromWorld, surface);
+  // A shaped block's surface lies within its cell, so the face of the cell is taken.
+  const cell = worldOf(struck) && hit?.voxel;
+  const onFace =
+    cell &&
+    perAxis((axis) => (Math.abs(normal[axis]) > 0.9 ? cell[axis] + 0.5 + 0.5 * Math.sign(normal[axis]) : point[axis]));
+  return { handle, worldFromCells, normal, point: onFace ?? point };
+}
+
+/** The middle of the cell to add or change, or of a block of cells where the brush's width is even. */
+function centreFor(point: Vec3, normal: Vec3, mode: Mode): Vec3 {
+  const inCell = add(point, scale(normal, mode === 'add' ? 0.5 : -0.5));
+  const isEven = Number.isInteger(brush.radius.peek());
+  return perAxis((axis) =>
+    isEven
+      ? Math.round(inCell[axis] - 0.25 * normal[axis] * (mode === 'add' ? 1 : -1))
+      : Math.floor(inCell[axis]) + 0.5,
+  );
+}
+
+/** How the brush's node is placed for a dab, and for each reflection of it. */
+function placementsAt(at: Vec3, { factor, centre }: ReturnType<typeof brushForm>): math.Placement[] {
+  const middle = brush.mirrorCentre.peek();
+  let flips: Vec3[] = [[1, 1, 1]];
+  for (const [axis, isOn] of brush.mirrors.peek().entries()) {
+    if (isOn) flips = flips.flatMap((flip) => [flip, perAxis((other) => (other === axis ? -1 : flip[other]))]);
+  }
+  return flips.map((flip) => ({
+    position: perAxis((axis) => middle[axis] + flip[axis] * (at[axis] - factor * centre[axis] - middle[axis])),
+    scale: scale(flip, factor),
+  }));
+}
+
+function preview(aim: Aim | undefined, mode: Mode): void {
+  if (!aim || (brush.shape.peek() === SELECTED_SHAPE && !canForm())) {
+    previews.value = [];
+    return;
+  }
+  const form = brushForm();
+  previews.value = placementsAt(centreFor(aim.point, aim.normal, mode), form).map((placement) => ({
+    node: form.node,
+    worldFromNode: compose(compose(aim.worldFromCells, parentFromNode(placement)), parentFromNode(form.node)),
+    color: PREVIEW_COLORS[mode],
+  }));
+}
+
+function canForm(): boolean {
+  try {
+    return Boolean(brushForm());
+  } catch {
+    return false;
+  }
+}
+
+/** Runs `use` with shapes as a brush that knows the scene's names. */
+export function withBrush<Result>(node: SceneNode, use: (shapes: Scene) => Result): Result {
+  const { materials, definitions } = currentScene().at(currentScene().time);
+  const shapes = new Scene({ materials, definitions, objects: [node] });
+  try {
+    return use(shapes);
+  } finally {
+    shapes.dispose();
+  }
+}
+
+function dab(world: VoxelWorld, mode: Mode, centres: readonly Vec3[]): void {
+  const form = brushForm();
+  const inner = [{ ...form.node, hidden: undefined }];
+  for (const placement of centres.flatMap((centre) => placementsAt(centre, form))) {
+    withBrush({ type: 'group', ...placement, children: inner }, (shapes) =>
+      mode === 'erase' ? carve(world, shapes) : (mode === 'add' ? fill : paint)(world, shapes, brush.material.peek()),
+    );
+  }
+}
+
+export const brushTool = (mode: Mode): Tool => ({
+  hint: `Drag to ${HINTS[mode]}. [ and ] resize the brush. Right-drag or Alt-drag to orbit.`,
+  hover: ({ ray }) => preview(aimAlong(ray, mode), mode),
+  press(start) {
+    const first = aimAlong(start.ray, mode);
+    if (!first) return undefined;
+    brushForm();
+    const cellsFromWorld = math.invert(first.worldFromCells);
+    let { handle } = first;
+    let last: Vec3 | undefined;
+    return ({ ray }) => {
+      // Adding and erasing keep to the plane where they began. Following the surface would run along the line of sight.
+      const inCells = {
+        origin: transformPoint(cellsFromWorld, ray.origin),
+        direction: transformDirection(cellsFromWorld, ray.direction),
+      };
+      const point = meetPlane(inCells, first.point, first.normal);
+      const aim = mode === 'paint' ? aimAlong(ray, mode) : point && { ...first, handle, point };
+      if (!aim || aim.handle !== handle) return;
+      const from = last ?? aim.point;
+      const span = subtract(aim.point, from);
+      if (last && math.length(span) < 0.25) return;
+      const count = math.clamp(Math.ceil(math.length(span) / Math.max(0.4 * brush.radius.peek(), 0.5)), 1, MOST_DABS);
+      const centres = Array.from({ length: count }, (_, index) =>
+        centreFor(add(from, scale(span, (index + 1) / count)), aim.normal, mode),
+      );
+      edit(
+        HINTS[mode].replace(/^./, (letter) => letter.toUpperCase()),
+        (scene) => {
+          handle ??= scene.add({ type: 'voxels', world: new VoxelWorld(), scale: newCellSize() });
+          dab(worldOf(handle) as VoxelWorld, mode, centres);
+        },
+      );
+      lastDrawnOn.value = handle;
+      last = aim.point;
+      preview(aim, mode);
+    };
+  },
+});

@@ -1,0 +1,21 @@
+import { type ToolName, toolName } from '../state/workspace.ts';
+import { brushTool } from './brush.ts';
+import { moveTool } from './move.ts';
+import { pickTool } from './pick.ts';
+import { rotateTool } from './rotate.ts';
+import { scaleTool } from './scale.ts';
+import { selectTool } from './select.ts';
+import type { Tool } from './tool.ts';
+
+export const TOOLS: Record<ToolName, Tool> = {
+  select: selectTool,
+  move: moveTool,
+  rotate: rotateTool,
+  scale: scaleTool,
+  add: brushTool('add'),
+  erase: brushTool('erase'),
+  paint: brushTool('paint'),
+  pick: pickTool,
+};
+
+export const currentTool = (): Tool => TOOLS[toolName.peek()];

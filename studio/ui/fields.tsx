@@ -1,0 +1,102 @@
+// A form for some keys of a subject, generated from their schemas.
+import { Diamond, RotateCcw } from 'lucide-preact';
+import { edit, shown, time } from '../state/project.ts';
+import { isColor, keysOf, type Schema, starterOf, titleOf } from '../state/schema.ts';
+import { isNow, type Subject, setValues, toggleKeyframe, valueAt } from '../state/subject.ts';
+import { shows } from '../state/workspace.ts';
+import { Button, Row, Switch } from './controls.tsx';
+import { isNumber, isVector, SchemaControl } from './schema-control.tsx';
+
+interface FieldsProps {
+  /** Gives the subject as it is at the moment of the call. */
+  readonly subject: () => Subject;
+  readonly schema: Schema;
+  readonly keys?: readonly string[];
+  /** The path in the subject of the object that `schema` describes. */
+  readonly at?: readonly (string | number)[];
+  /** Takes the place of the usual edit, for keys whose change is long work. */
+  readonly onSlowChange?: (changes: object) => void;
+}
+
+const canAnimate = (schema: Schema): boolean =>
+  isNumber(schema) || isVector(schema) || isColor(schema) || schema.anyOf?.some(isVector) === true;
+
+function Field({ subject, schema: holder, at = [], onSlowChange, name }: FieldsProps & { name: string }) {
+  shown.value;
+  time.value;
+  const schema = holder.properties?.[name] as Schema;
+  const [path, label, { data, still, isAnimatable }] = [[...at, name], titleOf(name), subject()];
+  const [key, value] = [path.join('.'), valueAt(still, path) ?? schema.default];
+  const track = data.animate?.[key];
+  const isOptional = !holder.required?.includes(name);
+
+  function change(next: unknown): void {
+    if (onSlowChange) onSlowChange({ [name]: next });
+    else edit(`Change ${label.toLowerCase()}`, () => setValues(subject(), { [key]: next }));
+  }
+
+  function keyframe(): void {
+    shows.timeline.value = true;
+    edit('Keyframe', () => toggleKeyframe(subject(), key, value));
+  }
+
+  if (schema.properties) {
+    return (
+      <>
+        <Row label={label} hint={schema.description} extras>
+          {isOptional && (
+            <Switch
+              label={label}
+              value={value !== undefined}
+              onChange={(isOn) => change(isOn ? starterOf(schema) : undefined)}
+            />
+          )}
+        </Row>
+        {value !== undefined && (
+          <div class="nested">
+            <Fields subject={subject} schema={schema} at={path} />
+          </div>
+        )}
+      </>
+    );
+  }
+  const isSet = valueAt(data, path) !== undefined || track !== undefined;
+  const hasKeyframe = track?.some(isNow) ?? false;
+  const extras = (
+    <>
+      {isSet && isOptional && (
+        <Button
+          class="small reset"
+          icon={RotateCcw}
+          label={`Reset ${label.toLowerCase()}`}
+          onClick={() => change(undefined)}
+        />
+      )}
+      {isAnimatable && !onSlowChange && value !== undefined && canAnimate(schema) && (
+        <Button
+          class={`small keyframe ${track ? 'tracked' : ''}`}
+          icon={Diamond}
+          label={`Keyframe ${label.toLowerCase()}`}
+          isOn={hasKeyframe}
+          onClick={keyframe}
+        />
+      )}
+    </>
+  );
+  return (
+    <Row label={label} hint={schema.description} extras={extras}>
+      <SchemaControl
+        label={label}
+        schema={schema}
+        value={value}
+        isSlow={onSlowChange !== undefined}
+        onChange={change}
+      />
+    </Row>
+  );
+}
+
+export const Fields = ({ keys, ...props }: FieldsProps) =>
+  (keys ?? keysOf(props.schema))
+    .filter((name) => props.schema.properties?.[name])
+    .map((name) => <Field key={name} name={name} {...props} />);

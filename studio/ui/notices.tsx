@@ -1,0 +1,52 @@
+import { Check, CircleAlert, TriangleAlert, X } from 'lucide-preact';
+import { dismiss, question, type Task, tasks, toasts } from '../state/notices.ts';
+import { Button } from './controls.tsx';
+import { Dialog } from './dialog.tsx';
+
+const ICONS = { done: Check, warning: TriangleAlert, error: CircleAlert };
+
+const Progress = ({ task }: { task: Task }) => (
+  <div class="toast task">
+    <div>
+      {task.label}…
+      {task.progress.value > 0 ? (
+        <progress key="known" aria-label={task.label} value={task.progress.value} />
+      ) : (
+        <progress key="unknown" aria-label={task.label} />
+      )}
+    </div>
+    <Button label="Cancel" onClick={task.cancel} />
+  </div>
+);
+
+function Question() {
+  if (!question.value) return null;
+  const { title, text, choices, answer } = question.value;
+  const buttons = choices.map((choice) => <Button key={choice} label={choice} onClick={() => answer(choice)} />);
+  return (
+    <Dialog key={title} title={title} footer={buttons} onClose={() => answer(undefined)}>
+      <p>{text}</p>
+    </Dialog>
+  );
+}
+
+export const Notices = () => (
+  <>
+    <div class="toasts" aria-live="polite">
+      {tasks.value.map((task) => (
+        <Progress key={task} task={task} />
+      ))}
+      {toasts.value.map((toast) => {
+        const Icon = ICONS[toast.kind];
+        return (
+          <div key={toast} class={`toast ${toast.kind}`} role={toast.kind === 'error' ? 'alert' : 'status'}>
+            <Icon />
+            <div>{toast.text}</div>
+            <Button class="small" icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
+          </div>
+        );
+      })}
+    </div>
+    <Question />
+  </>
+);

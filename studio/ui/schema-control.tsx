@@ -1,0 +1,132 @@
+// The control that suits a value's schema.
+import type { Color } from 'isolith';
+import { Link2, Unlink2 } from 'lucide-preact';
+import { notify } from '../state/notices.ts';
+import { isColor, type Schema, starterOf, titleOf } from '../state/schema.ts';
+import { Button, ColorField, type ControlProps, Select, Switch, TextField } from './controls.tsx';
+import { NumberField } from './number-field.tsx';
+
+type Props = ControlProps<unknown> & { readonly schema: Schema; readonly isSlow?: boolean };
+
+/** How near dragging gets to a limit that is itself not allowed. */
+const NEAREST = 1e-4;
+const DEGREES_A_PIXEL = 0.5;
+const LONGEST_LINE = 40;
+
+export const isNumber = ({ type }: Schema): boolean => type === 'number' || type === 'integer';
+export const isVector = ({ items }: Schema): boolean => Array.isArray(items) && items.every(isNumber);
+
+function Scalar({ label, schema, value, isSlow, onChange, kind }: Props & { kind?: string }) {
+  const { minimum, maximum, exclusiveMinimum = -Infinity, exclusiveMaximum = Infinity } = schema;
+  const grain = schema.type === 'integer' ? 1 : undefined;
+  const range = {
+    min: minimum ?? exclusiveMinimum + (grain ?? NEAREST),
+    max: maximum ?? exclusiveMaximum - (grain ?? NEAREST),
+  };
+  const rate = /^(Rotation|Angle|Turn)\b/.test(label) ? DEGREES_A_PIXEL : undefined;
+  return (
+    <NumberField
+      {...range}
+      {...{ label, grain, rate, isSlow, onChange }}
+      class={kind}
+      value={value as number | undefined}
+    />
+  );
+}
+
+function Vector({ label, schema, value, isSlow, onChange }: Props) {
+  const items = schema.items as readonly Schema[];
+  const parts = value as readonly number[] | undefined;
+  return items.map((item, index) => {
+    const name = items.length === 3 ? 'xyz'[index] : String(index + 1);
+    const change = (part: unknown): void =>
+      onChange((parts ?? (starterOf(schema) as number[])).with(index, part as number));
+    return (
+      <Scalar
+        key={name}
+        label={`${label} ${name}`}
+        kind={`axis-${name}`}
+        schema={item}
+        value={parts?.[index]}
+        isSlow={isSlow}
+        onChange={change}
+      />
+    );
+  });
+}
+
+/** One number or several, such as a scale. */
+function Linkable({ schema, ...props }: Props) {
+  const [one, several] = [schema.anyOf?.find(isNumber), schema.anyOf?.find(isVector)] as Schema[];
+  const { value, label, onChange } = props;
+  const isLinked = !Array.isArray(value);
+  const swap = (): void =>
+    onChange(isLinked ? (several.items as Schema[]).map(() => value ?? starterOf(one)) : value[0]);
+  // A scale may be negative but not zero, which dragging would pass through.
+  const change = (next: unknown): void =>
+    void ([next].flat().includes(0) && label === 'Scale' ? undefined : onChange(next));
+  return (
+    <>
+      <SchemaControl {...props} schema={isLinked ? one : several} onChange={change} />
+      <Button
+        class="small"
+        icon={isLinked ? Link2 : Unlink2}
+        label={`${label}: the same on every axis`}
+        isOn={isLinked}
+        onClick={swap}
+      />
+    </>
+  );
+}
+
+function Json({ label, value, onChange }: Props) {
+  function change(text: string): void {
+    try {
+      onChange(text.trim() ? JSON.parse(text) : undefined);
+    } catch {
+      notify(`${label} takes JSON, such as [[0, 0], [1, 0]].`, 'error');
+    }
+  }
+  return (
+    <TextField isTall label={label} value={JSON.stringify(value)?.replaceAll(',', ', ') ?? ''} onChange={change} />
+  );
+}
+
+export function SchemaControl(props: Props) {
+  const { label, schema, value, onChange } = props;
+  if (isColor(schema)) return <ColorField label={label} value={value as Color | undefined} onChange={onChange} />;
+  if (schema.anyOf?.some(isNumber) && schema.anyOf.some(isVector)) return <Linkable {...props} />;
+  if (schema.anyOf) {
+    const type = Array.isArray(value) ? 'array' : typeof value;
+    return (
+      <SchemaControl {...props} schema={schema.anyOf.find((variant) => variant.type === type) ?? schema.anyOf[0]} />
+    );
+  }
+  if (schema.enum) {
+    const options = Object.fromEntries([
+      ...(value === undefined ? [['', 'Auto']] : []),
+      ...schema.enum.map((name) => [name, titleOf(String(name))]),
+    ]);
+    return (
+      <Select
+        label={label}
+        value={String(value ?? '')}
+        options={options}
+        onChange={(name) => onChange(schema.enum?.find((one) => String(one) === name))}
+      />
+    );
+  }
+  if (schema.type === 'boolean') return <Switch label={label} value={value === true} onChange={onChange} />;
+  if (isNumber(schema)) return <Scalar {...props} />;
+  if (isVector(schema)) return <Vector {...props} />;
+  if (schema.type !== 'string') return <Json {...props} />;
+  const text = String(value ?? '');
+  return (
+    <TextField
+      label={label}
+      value={text}
+      isTall={text.length > LONGEST_LINE || text.includes('\n')}
+      onChange={(next) => onChange(next || undefined)}
+    />
+  );
+}

@@ -1,0 +1,112 @@
+// Draws what the picture cannot show: shapes that cut or mask, and the brush.
+import { effect, signal } from '@preact/signals';
+import { math, type NodeHandle, type SceneNode } from 'isolith';
+import { worldFromNode } from '../state/placement.ts';
+import { currentScene, edits, selection, shown, time } from '../state/project.ts';
+import { stillNode } from '../state/subject.ts';
+import { shows } from '../state/workspace.ts';
+import { wiresOf } from './contours.ts';
+import { Lens } from './lens.ts';
+import { looksThroughCamera, view, viewportSize } from './view.ts';
+
+export interface Ghost {
+  readonly node: SceneNode;
+  readonly worldFromNode: math.Transform;
+  readonly color: string;
+}
+
+/** With more cutters than this, only the selected ones are drawn: the rest would hide the picture. */
+const MOST_CUTTERS = 12;
+/** Time that a frame may spend on working out new wires. The rest wait for the next. */
+const TRACING_MILLISECONDS = 2;
+const COLORS = { subtract: '#ff5d6c', other: '#58b6ff' };
+
+/** What the current tool would do here. */
+export const previews = signal<readonly Ghost[]>([]);
+
+const isCutter = ({ op = 'union', hidden }: SceneNode): boolean => op !== 'union' && !hidden;
+
+function cutterPaths(nodes: readonly SceneNode[], above: readonly number[], found: number[][]): number[][] {
+  for (let index = 0; index < nodes.length && found.length <= MOST_CUTTERS; index++) {
+    const node = nodes[index];
+    if (index > 0 && isCutter(node)) found.push([...above, index]);
+    else if (node.type === 'group' && !node.hidden) cutterPaths(node.children, [...above, index], found);
+  }
+  return found;
+}
+
+function cutterGhost(handle: NodeHandle, opacity: string): Ghost {
+  const node = stillNode(handle);
+  return {
+    node,
+    worldFromNode: worldFromNode(handle),
+    color: COLORS[node.op === 'subtract' ? 'subtract' : 'other'] + opacity,
+  };
+}
+
+/** Returns whether it drew them all. */
+function paint(context: CanvasRenderingContext2D, ghosts: readonly Ghost[]): boolean {
+  const [lens, deadline] = [new Lens(), performance.now() + TRACING_MILLISECONDS];
+  let isComplete = true;
+  for (const ghost of ghosts) {
+    const wires = wiresOf(ghost.node, performance.now() < deadline);
+    isComplete &&= wires !== undefined;
+    const points = (wires ?? []).map((point) => lens.project(math.transformPoint(ghost.worldFromNode, point)));
+    context.beginPath();
+    for (let index = 0; index < points.length; index += 2) {
+      const [from, to] = [points[index], points[index + 1]];
+      if (!from || !to) continue;
+      context.moveTo(...from);
+      context.lineTo(...to);
+    }
+    context.strokeStyle = ghost.color;
+    context.stroke();
+  }
+  return isComplete;
+}
+
+/** Returns a function that stops it. */
+export function startGhosts(canvas: HTMLCanvasElement): () => void {
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
+  let cutters: NodeHandle[] = [];
+  let [request, isBlank] = [0, true];
+
+  function draw(): void {
+    request = 0;
+    const selected = selection
+      .peek()
+      .filter((handle) => isCutter(handle.node))
+      .slice(0, MOST_CUTTERS);
+    const others = cutters.filter((handle) => handle.path && !selected.includes(handle));
+    const ghosts = [
+      ...previews.peek(),
+      ...selected.map((handle) => cutterGhost(handle, 'ee')),
+      ...others.map((handle) => cutterGhost(handle, '55')),
+    ];
+    if (isBlank && ghosts.length === 0) return;
+    isBlank = ghosts.length === 0;
+    const [width, height] = viewportSize.peek().map((side) => Math.round(side * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.reset();
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.lineWidth = 1.25;
+    if (!paint(context, ghosts)) request = requestAnimationFrame(draw);
+  }
+
+  const causes = [edits, time, selection, view, looksThroughCamera, viewportSize, previews, shown, shows.cutters];
+  const stops = [
+    effect(() => {
+      const paths =
+        shows.cutters.value && !looksThroughCamera.value ? cutterPaths(shown.value.document.objects, [], []) : [];
+      cutters = paths.length > MOST_CUTTERS ? [] : paths.flatMap((path) => currentScene().find(path) ?? []);
+    }),
+    effect(() => {
+      for (const cause of causes) cause.value;
+      request ||= requestAnimationFrame(draw);
+    }),
+    () => cancelAnimationFrame(request),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

@@ -1,0 +1,143 @@
+// Turns the mouse, pen and fingers into clicks and drags for the current tool, or into movement of the view.
+import type { Vec2 } from 'isolith';
+import { report } from '../state/notices.ts';
+import { beginGesture, currentScene, edits, endGesture } from '../state/project.ts';
+import { currentTool } from '../tools/index.ts';
+import type { Drag, Pointer } from '../tools/tool.ts';
+import { previews } from './ghosts.ts';
+import { Lens } from './lens.ts';
+import { panView, turnView, zoomView } from './navigation.ts';
+
+/** A press that moves fewer pixels than this is a click. */
+const CLICK_SLOP = 4;
+const ZOOM_A_PIXEL = 0.0012;
+const PIXELS_A_LINE = 30;
+
+interface Press {
+  readonly start: Vec2;
+  /** Set if the tool took the press. */
+  readonly drag?: Drag;
+  readonly pans: boolean;
+  readonly editsBefore: number;
+  mayClick: boolean;
+}
+
+const between = (from: Vec2, to: Vec2): Vec2 => [to[0] - from[0], to[1] - from[1]];
+
+export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void {
+  const down = new Map<number, Vec2>();
+  let press: Press | undefined;
+
+  function placeOf({ clientX, clientY }: MouseEvent): Vec2 {
+    const { left, top } = stage.getBoundingClientRect();
+    return [clientX - left, clientY - top];
+  }
+
+  function pointerOf(event: PointerEvent): Pointer {
+    const [at, lens] = [placeOf(event), new Lens()];
+    const handle = (event.target as Element).closest('[data-handle]')?.getAttribute('data-handle') ?? undefined;
+    return { at, lens, ray: lens.rayAt(at), handle, shift: event.shiftKey, control: event.ctrlKey || event.metaKey };
+  }
+
+  /** Takes back what a drag has done so far. */
+  function abandon(): void {
+    if (press?.drag && edits.peek() !== press.editsBefore) currentScene().undo();
+    finish();
+  }
+
+  function finish(): void {
+    if (press?.drag) endGesture();
+    press = undefined;
+  }
+
+  function onDown(event: PointerEvent): void {
+    down.set(event.pointerId, placeOf(event));
+    stage.focus();
+    // A second finger means that the first was the start of a pinch.
+    if (down.size > 1) abandon();
+    else {
+      const [isMain, editsBefore] = [event.button === 0 && !event.altKey, edits.peek()];
+      const pointer = pointerOf(event);
+      const drag = isMain ? currentTool().press?.(pointer) : undefined;
+      press = {
+        start: pointer.at,
+        drag,
+        editsBefore,
+        pans: event.button === 1 || event.shiftKey,
+        mayClick: isMain && !drag,
+      };
+      if (drag) beginGesture();
+      drag?.(pointer);
+    }
+    stage.setPointerCapture(event.pointerId);
+  }
+
+  function pinch(from: Vec2, to: Vec2, other: Vec2): void {
+    const [dx, dy] = between(from, to);
+    panView([dx / 2, dy / 2]);
+    const factor = Math.hypot(...between(other, from)) / Math.hypot(...between(other, to));
+    if (factor > 0 && factor < Infinity) zoomView(factor, [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
+  }
+
+  function onMove(event: PointerEvent): void {
+    const [from, to] = [down.get(event.pointerId), placeOf(event)];
+    if (!from) {
+      currentTool().hover?.(pointerOf(event));
+      return;
+    }
+    if (press?.mayClick && Math.hypot(...between(press.start, to)) < CLICK_SLOP) return;
+    down.set(event.pointerId, to);
+    const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) pinch(from, to, other);
+    else if (press?.drag) press.drag(pointerOf(event));
+    else if (press) {
+      press.mayClick = false;
+      (press.pans ? panView : turnView)(between(from, to));
+    }
+  }
+
+  function onUp(event: PointerEvent): void {
+    down.delete(event.pointerId);
+    const isClick = press?.mayClick && event.type === 'pointerup';
+    finish();
+    if (isClick) currentTool().click?.(pointerOf(event));
+  }
+
+  function onWheel(event: WheelEvent): void {
+    event.preventDefault();
+    // A trackpad's pinch arrives as small steps of the wheel with Ctrl held.
+    const pixels = event.deltaY * (event.deltaMode ? PIXELS_A_LINE : 1) * (event.ctrlKey ? 6 : 1);
+    zoomView(Math.exp(ZOOM_A_PIXEL * pixels), placeOf(event));
+  }
+
+  function onEscape(event: KeyboardEvent): void {
+    if (event.key !== 'Escape' || !press?.drag) return;
+    event.stopPropagation();
+    abandon();
+  }
+
+  function listen<Name extends keyof HTMLElementEventMap>(
+    name: Name,
+    listener: (event: HTMLElementEventMap[Name]) => void,
+  ): void {
+    const guarded = (event: HTMLElementEventMap[Name]): void => {
+      try {
+        listener(event);
+      } catch (error) {
+        report(error);
+      }
+    };
+    stage.addEventListener(name, guarded, { signal, passive: false });
+  }
+
+  listen('pointerdown', onDown);
+  listen('pointermove', onMove);
+  listen('pointerup', onUp);
+  listen('pointercancel', onUp);
+  listen('wheel', onWheel);
+  listen('keydown', onEscape);
+  listen('contextmenu', (event) => event.preventDefault());
+  listen('pointerleave', () => {
+    previews.value = [];
+  });
+}
