@@ -40,6 +40,7 @@ export { sceneJsonSchema } from './scene/schema/json-schema.ts';
 export { SceneError } from './scene/schema/scene-error.ts';
 export { cameraRay } from './scene/stage/camera-ray.ts';
 export type { Camera, Environment, FilmSettings, Fog, Light, ResolvedCamera } from './scene/stage/index.ts';
+export { Orbit, type OrbitValues } from './scene/stage/orbit.ts';
 export { sceneCamera } from './scene/stage/scene-camera.ts';
 export type { Body } from './scene/sweep/body.ts';
 export { type Move, type MoveOptions, moveAndSlide } from './scene/sweep/move-and-slide.ts';
