@@ -119,15 +119,6 @@ describeOnDevices('placed voxel objects', (device) => {
     }
   });
 
-  test('a crease is less open than a flat floor', async () => {
-    const world = fillBox(worldOf([1, 1, 1]), [-2, 0, -2], [3, 1, 3], 1);
-    const down = (x, z) => ({ origin: [x, 5, z], direction: [0, -1, 0] });
-    const hits = await tracer.trace([{ world }], [down(-0.9, -0.9), down(0.95, 1.5), down(0.95, 0.95)]);
-    expect(hits.map(({ openness }) => Math.round(100 * openness))).toEqual(
-      [100, 55, 60].map((value) => expect.closeTo(value, -0.5)),
-    );
-  });
-
   test('glass and water are bodies with no inner faces, whatever their cells are called', async () => {
     const world = withMaterials(new VoxelWorld(), WATER, { ...WATER, name: 'flowing' }, GLASS, {});
     for (let chunk = 0; chunk < 3; chunk++) world.fillChunk(chunk, 0, 0, 1);

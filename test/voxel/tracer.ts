@@ -9,7 +9,7 @@ const program = {
     `
 struct Answer {
   position: vec3f, t: f32, normal: vec3f, tolerance: f32, cell: vec3i, index: i32,
-  object: i32, cut: i32, entering: i32, inBody: i32, anyHit: i32, steps: i32, openness: f32, red: f32,
+  object: i32, cut: i32, entering: i32, inBody: i32, anyHit: i32, steps: i32, red: f32,
 }
 var<storage, read> rays: array<Ray>;
 var<storage, read_write> answers: array<Answer>;
@@ -39,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let s = voxelSurfaceAt(ray, hit);
     answer = Answer(
       s.position, hit.t, s.normal, s.tolerance, s.cell, i32(s.index), i32(s.object), i32(s.cut), i32(s.entering),
-      i32(s.mediumBefore != 0u), answer.anyHit, answer.steps, voxelOpenness(ray, hit, s), poolFloat(s.material),
+      i32(s.mediumBefore != 0u), answer.anyHit, answer.steps, poolFloat(s.material),
     );
   }
   answers[id.x] = answer;
@@ -94,8 +94,7 @@ export class Tracer {
         normal: floats.slice(4, 7).map((value) => value + 0),
         tolerance: floats[7],
         cell: ints.slice(8, 11),
-        openness: floats[18],
-        red: floats[19],
+        red: floats[18],
         ...{ index, object, cut, steps, entering: Boolean(entering), inBody: Boolean(inBody) },
       };
     });

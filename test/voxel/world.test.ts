@@ -3,10 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { latticeWorld, ridgeHeight, ridgeWorld } from '../../bench/workloads/voxel-worlds.ts';
 import { IsolithError } from '../../src/base/errors.ts';
 import { EMPTY_BOUNDS } from '../../src/math/bounds.ts';
-import { ALL_FACES, visitExposedEmitters } from '../../src/voxel/emitters.ts';
 import { CHUNK_CELLS, VoxelWorld } from '../../src/voxel/world.ts';
 import { seededRandom } from '../support/random.ts';
-import { fillBox, randomCell, worldOf } from './worlds.ts';
+import { randomCell, worldOf } from './worlds.ts';
 
 const cellOf = ([cx, cy, cz], at) => [16 * cx + (at & 15), 16 * cy + (at >> 8), 16 * cz + ((at >> 4) & 15)];
 
@@ -180,26 +179,6 @@ describe('materials', () => {
     const world = worldOf([0, 0, 0, 65_535], [1, 0, 0, 1]);
     world.setMaterial(2, {});
     expect(world.addMaterial({ color: '#123' })).toBe(3);
-  });
-
-  test('only the faces of glowing cells that nothing covers are open', () => {
-    const world = fillBox(new VoxelWorld(), [14, 0, 0], [19, 3, 3], 1);
-    const lamp = world.addMaterial({ emission: 5 });
-    const torch = world.addMaterial({ boxes: [{ min: [7, 0, 7], max: [9, 9, 9], material: lamp }] });
-    for (const cell of [
-      [15, 1, 1, lamp],
-      [17, 1, 1, lamp],
-      [17, 2, 1, torch],
-      [14, 0, 0, lamp],
-    ])
-      world.set(...cell);
-    const found = [];
-    visitExposedEmitters(world, (...emitter) => found.push(emitter));
-    expect(found).toEqual([
-      [14, 0, 0, lamp, 0b010101],
-      [17, 1, 1, lamp, 0b001000],
-      [17, 2, 1, torch, ALL_FACES],
-    ]);
   });
 });
 

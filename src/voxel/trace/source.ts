@@ -6,7 +6,7 @@ import { VoxelInstance, VoxelScene } from './records.ts';
 import surface from './surface.wgsl';
 
 /**
- * `traceVoxels`, `traceAnyVoxel`, `voxelSurfaceAt` and `voxelOpenness`, over what `DeviceVoxels` has placed.
+ * `traceVoxels`, `traceAnyVoxel` and `voxelSurfaceAt`, over what `DeviceVoxels` has placed.
  *
  * The program that includes it defines `fn keptSpan(cut: u32, ray: Ray) -> vec2f`: the first range of t from
  * `ray.near` on in which an object with that cut exists, or NO_SPAN.

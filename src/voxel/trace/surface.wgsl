@@ -14,8 +14,6 @@ struct VoxelSurface {
   // In the world's own coordinates.
   cell: vec3i,
   index: u32,
-  // The hit point within its cell, from 0 to 1.
-  inCell: vec3f,
   // The object's place in the list given to DeviceVoxels.
   object: u32,
   // The addresses of the materials of the clear bodies before and behind the surface; 0 is air, or no clear body.
@@ -27,11 +25,6 @@ struct VoxelSurface {
   cut: u32,
 }
 
-// The cell's outward direction along the hit's axis, against the ray.
-fn faceOfHit(hit: VoxelHit, walk: Walk) -> vec3i {
-  return select(vec3i(0), -(walk.mirror | vec3i(1)), vec3u(0u, 1u, 2u) == vec3u(hit.inGrid.axis));
-}
-
 fn largest(v: vec3f) -> f32 {
   return max(abs(v.x), max(abs(v.y), abs(v.z)));
 }
@@ -41,7 +34,7 @@ fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   let grid = instanceGrid(hit.instance);
   let walk = walkInInstance(placed, ray);
   let found = hit.inGrid;
-  let face = faceOfHit(hit, walk);
+  let face = select(vec3i(0), -(walk.mirror | vec3i(1)), vec3u(0u, 1u, 2u) == vec3u(found.axis));
   let cellsFromDevice = mat3x3f(placed.cellsFromX, placed.cellsFromY, placed.cellsFromZ);
   let gradient = vec3f(face) * cellsFromDevice;
   let cellsPerUnit = length(gradient);
@@ -60,7 +53,6 @@ fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   surface.tolerance = slack / cellsPerUnit;
   surface.normal = gradient / cellsPerUnit;
   surface.cell = placed.anchorInWorld + found.cell;
-  surface.inCell = local - vec3f(found.cell);
   surface.object = placed.object;
   surface.index = found.index;
   if (found.index == 0u) {
@@ -75,34 +67,4 @@ fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
     surface.mediumBehind = select(0u, paletteEntry(grid, body), surface.entering && body != OPAQUE_BODY);
   }
   return surface;
-}
-
-// 1 if a cell is a whole opaque cube, else 0. It may lie up to 15 cells outside the grid's bounds.
-fn cubeAt(grid: VoxelGrid, cell: vec3i) -> f32 {
-  let entry = paletteEntry(grid, regionAt(grid, cell).index);
-  if (VOXEL_DETAILS) {
-    return select(0.0, 1.0, poolWord(entry + ENTRY_BODY) == OPAQUE_BODY && poolWord(entry + ENTRY_BOXES) == 0u);
-  }
-  return select(0.0, 1.0, entry != grid.palette);
-}
-
-// How open the hit point is, from 0 to 1, judged by the three cubes that could touch the nearest corner of its face.
-// It casts no ray and has no noise, and fades out half a cell from each crease.
-fn voxelOpenness(ray: Ray, hit: VoxelHit, surface: VoxelSurface) -> f32 {
-  let face = faceOfHit(hit, walkInInstance(loadVoxelInstance(hit.instance), ray));
-  if (hit.inGrid.flags != 0u || fract(hit.inGrid.plane) != 0.0) {
-    return 1.0;
-  }
-  let grid = instanceGrid(hit.instance);
-  let offCentre = 2.0 * surface.inCell - 1.0;
-  let towards = select(vec3i(-1), vec3i(1), offCentre > vec3f(0.0));
-  let u = abs(face.yzx);
-  let v = abs(face.zxy);
-  let nearU = abs(dot(offCentre, vec3f(u)));
-  let nearV = abs(dot(offCentre, vec3f(v)));
-  let front = hit.inGrid.cell + face;
-  let sideU = cubeAt(grid, front + towards * u);
-  let sideV = cubeAt(grid, front + towards * v);
-  let corner = cubeAt(grid, front + towards * (u + v)) * (1.0 - sideU) * (1.0 - sideV);
-  return (1.0 - 0.5 * sideU * nearU) * (1.0 - 0.5 * sideV * nearV) * (1.0 - 0.5 * corner * nearU * nearV);
 }
