@@ -98,6 +98,15 @@ const suite: Suite = async (context) => {
       ours: (device.allocatedBytes - before) / 2 ** 20,
       note: 'allocated',
     });
+    if (full) {
+      const ours = await wallMilliseconds(async () => {
+        const fresh = new SdfFrame(device, [1, 1]);
+        await fresh.update(document);
+        await device.finish();
+        fresh.dispose();
+      });
+      report({ work: `${name}, built from nothing`, unit: 'ms', ours, note: 'wall time' });
+    }
     await timeTracing(context, name, frame);
     await timeEdits(context, name, frame, document);
     frame.dispose();

@@ -12,7 +12,8 @@ export const ALL_SPACE: Bounds = { min: splat(-Infinity), max: splat(Infinity) }
 
 export const centredBounds = (halfSize: Vec3): Bounds => ({ min: scale(halfSize, -1), max: halfSize });
 export const isEmpty = ({ min, max }: Bounds): boolean => min[0] > max[0] || min[1] > max[1] || min[2] > max[2];
-export const isFiniteBounds = ({ min, max }: Bounds): boolean => [...min, ...max].every(Number.isFinite);
+export const isFiniteBounds = ({ min, max }: Bounds): boolean =>
+  Number.isFinite(min[0] + min[1] + min[2]) && Number.isFinite(max[0] + max[1] + max[2]);
 export const sizeOf = ({ min, max }: Bounds): Vec3 => subtract(max, min);
 export const centreOf = ({ min, max }: Bounds): Vec3 => perAxis((axis) => (min[axis] + max[axis]) / 2);
 
@@ -46,4 +47,21 @@ export function transformBounds(transform: Transform, bounds: Bounds): Bounds {
     return sum;
   };
   return { min: perAxis((axis) => extreme(axis, Math.min)), max: perAxis((axis) => extreme(axis, Math.max)) };
+}
+
+/** A box that grows in place, for uniting many. */
+export class GrowingBounds implements Bounds {
+  min: [number, number, number] = [...EMPTY_BOUNDS.min];
+  max: [number, number, number] = [...EMPTY_BOUNDS.max];
+
+  include({ min, max }: Bounds): void {
+    for (let axis = 0; axis < 3; axis++) {
+      this.min[axis] = Math.min(this.min[axis], min[axis]);
+      this.max[axis] = Math.max(this.max[axis], max[axis]);
+    }
+  }
+
+  become({ min, max }: Bounds): void {
+    [this.min, this.max] = [[...min], [...max]];
+  }
 }

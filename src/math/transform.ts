@@ -33,22 +33,17 @@ export const turnedBy = (second: Quaternion, first: Quaternion): Quaternion =>
 export const slerp = (from: Quaternion, to: Quaternion, share: number): Quaternion =>
   quat.slerp(newQuaternion(), quaternionOf({ quaternion: from }), quaternionOf({ quaternion: to }), share) as Four;
 
-export function parentFromNode(placement: Placement): Transform {
+export function parentFromNode(placement: Placement, out = newTransform()): Transform {
   const { position = ZERO, scale = 1 } = placement;
-  return mat4.fromRotationTranslationScale(
-    newTransform(),
-    quaternionOf(placement),
-    position,
-    splat(scale),
-  ) as Transform;
+  return mat4.fromRotationTranslationScale(out, quaternionOf(placement), position, splat(scale)) as Transform;
 }
 
 export const compose = (aFromB: Transform, bFromC: Transform): Transform =>
   mat4.multiply(newTransform(), aFromB, bFromC) as Transform;
 
 /** All zeros if there is no inverse. */
-export const invert = (aFromB: Transform): Transform =>
-  (mat4.invert(newTransform(), aFromB) as Transform) ?? newTransform();
+export const invert = (aFromB: Transform, out = newTransform()): Transform =>
+  (mat4.invert(out, aFromB) as Transform) ?? out.fill(0);
 
 export const mirrors = (transform: Transform): boolean => mat4.determinant(transform) < 0;
 

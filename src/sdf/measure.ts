@@ -4,6 +4,7 @@ import { LIMITS } from '../base/limits.ts';
 import {
   type Bounds,
   EMPTY_BOUNDS,
+  GrowingBounds,
   inflate,
   isEmpty,
   isFiniteBounds,
@@ -61,25 +62,27 @@ export class Measurer {
   /** A fold of nodes, in their parent's space. */
   fold(children: readonly AnyNode[], depth = 0): Measure {
     if (depth > LIMITS.nesting) throw tooDeep();
-    let [bounds, finiteBounds, slack, widest, bulge] = [EMPTY_BOUNDS, EMPTY_BOUNDS, 1, 0, 0];
-    children.forEach((child, index) => {
+    const [all, finite] = [new GrowingBounds(), new GrowingBounds()];
+    let [slack, widest, bulge] = [1, 0, 0];
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index];
       const operation = operationOf(child, index);
-      if (child.hidden || !['union', 'morph', 'intersect'].includes(operation)) return;
+      if (child.hidden || !(operation === 'union' || operation === 'morph' || operation === 'intersect')) continue;
       const next = this.#placed(child, depth);
       if (operation === 'intersect') {
-        bounds = overlap(inflate(bounds, slack * Math.min(widest, bulge)), next.bounds);
-        finiteBounds = isFiniteBounds(bounds) ? bounds : overlap(finiteBounds, next.bounds);
+        all.become(overlap(inflate(all, slack * Math.min(widest, bulge)), next.bounds));
+        finite.become(isFiniteBounds(all) ? all : overlap(finite, next.bounds));
         [widest, bulge] = [0, 0];
       } else {
-        bounds = unite(bounds, next.bounds);
-        if (this.options.finite && isFiniteBounds(next.bounds)) finiteBounds = unite(finiteBounds, next.bounds);
+        all.include(next.bounds);
+        if (this.options.finite && isFiniteBounds(next.bounds)) finite.include(next.bounds);
         // A join adds a quarter of its width (a chamfer, half), and no run of joins adds more than the widest.
         widest = Math.max(widest, child.chamfer ?? child.blend ?? 0);
         bulge += index === 0 ? 0 : child.chamfer ? child.chamfer / 2 : (child.blend ?? 0) / 4;
       }
       slack = Math.max(slack, next.slack);
-    });
-    const kept = this.options.finite && !isEmpty(finiteBounds) ? finiteBounds : bounds;
+    }
+    const kept = this.options.finite && !isEmpty(finite) ? finite : all;
     return { bounds: inflate(kept, slack * Math.min(widest, bulge)), slack };
   }
 

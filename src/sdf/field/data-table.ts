@@ -22,7 +22,7 @@ export class DataTable {
   readonly materials = new Map<number, Material>();
   usedWords = 0;
   #offsets = new WeakMap<object, number>();
-  #recoloured = new WeakMap<Material, Map<string, Material>>();
+  #recoloured = new WeakMap<Material, Map<Color, Material>>();
 
   reset(): void {
     this.usedWords = 0;
@@ -33,11 +33,10 @@ export class DataTable {
 
   /** The same object each time for the same material and colour, so that it is stored once. */
   recolour(material: Material = PLAIN, color: Color): Material {
-    const variants = this.#recoloured.get(material) ?? new Map<string, Material>();
+    const variants = this.#recoloured.get(material) ?? new Map<Color, Material>();
     if (variants.size === 0) this.#recoloured.set(material, variants);
-    const variant = variants.get(String(color)) ?? { ...material, color };
-    variants.set(String(color), variant);
-    return variant;
+    if (!variants.has(color)) variants.set(color, { ...material, color });
+    return variants.get(color) as Material;
   }
 
   material(material: Material = PLAIN): number {

@@ -67,7 +67,10 @@ export class SdfField {
     this.#foreign = undefined;
     [this.origin, this.margin] = [origin, margin];
     const flattener = new Flattener(source, this.#writer, this.#measurer, this.#findings);
-    const count = flattener.run({ frame: Frame.at(origin), named: false, margin }, afresh || moved || !alike);
+    const count = flattener.run(
+      { frame: Frame.at(origin), material: undefined, named: false, margin, warped: undefined },
+      afresh || moved || !alike,
+    );
     if (count !== list.count || afresh || moved) list.changes.restructured = true;
     if (count < list.count) this.#truncate(count);
     list.count = count;

@@ -22,6 +22,8 @@ import { writeModifier } from './modify.ts';
 import { KIND } from './step.ts';
 import type { Scope, StepWriter } from './step-writer.ts';
 
+const NO_MATERIALS: NonNullable<FieldSource['materials']> = {};
+
 /** What flattening finds besides steps, by step. */
 export interface Findings {
   readonly foreign: Map<number, { node: ForeignNode; deviceFromNode: Transform }>;
@@ -45,7 +47,7 @@ interface Position {
 }
 
 function differsOnlyInChildren(a: AnyNode | undefined, b: AnyNode): boolean {
-  if (a?.type !== 'group') return false;
+  if (a?.type !== 'group' || b.type !== 'group') return false;
   const keys = Object.keys({ ...a, ...b }) as (keyof AnyNode | 'children')[];
   return keys.every((key) => key === 'children' || a[key] === b[key]);
 }
@@ -135,12 +137,13 @@ export class Flattener {
 
   #painted({ material: written, color }: AnyNode, outer: Scope, cuts: boolean): Scope {
     if (written === undefined && color === undefined) return cuts && outer.named ? { ...outer, named: false } : outer;
-    const { materials = {} } = this.source;
+    const { materials = NO_MATERIALS } = this.source;
     if (typeof written === 'string' && !Object.hasOwn(materials, written)) {
       throw new IsolithError(`There is no material named "${written}".`);
     }
     const base = typeof written === 'string' ? materials[written] : (written ?? outer.material);
-    return { ...outer, named: true, material: color === undefined ? base : this.writer.data.recolour(base, color) };
+    const material = color === undefined ? base : this.writer.data.recolour(base, color);
+    return { frame: outer.frame, material, named: true, margin: outer.margin, warped: outer.warped };
   }
 
   /** A node with its first `modifierCount` modifiers, in its own space. `starts`: nothing comes before it. */

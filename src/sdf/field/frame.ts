@@ -6,11 +6,15 @@ export const isShifted = ({ rotation, quaternion, scale }: Placement): boolean =
   rotation === undefined && quaternion === undefined && scale === undefined;
 
 /** A scaled field is multiplied by its smallest scale, which keeps it a lower bound of the distance. */
-export const distanceScaleOf = ({ scale = 1 }: Placement): number => Math.min(...splat(scale).map(Math.abs));
+export const distanceScaleOf = ({ scale = 1 }: Placement): number =>
+  typeof scale === 'number' ? Math.abs(scale) : Math.min(...scale.map(Math.abs));
+
+/** For matrices that are used at once. Allocating one costs more than the rest of a shape's flattening. */
+const passing = IDENTITY.slice();
 
 /** A node's space, as seen from device space, or from the inside of the nearest warp. */
 export class Frame {
-  #rows: Float64Array | null | undefined;
+  #rows: number[] | null | undefined;
 
   constructor(
     readonly outerFromNode: Transform,
@@ -27,7 +31,7 @@ export class Frame {
   placed(placement: Placement): Frame {
     if (isShifted(placement) && !placement.position) return this;
     return new Frame(
-      compose(this.outerFromNode, parentFromNode(placement)),
+      compose(this.outerFromNode, parentFromNode(placement, passing)),
       this.scale * distanceScaleOf(placement),
       this.growth * Math.max(...splat(placement.scale ?? 1).map(Math.abs)),
     );
@@ -51,10 +55,10 @@ export class Frame {
    * The 3 × 3 matrix, by rows, that takes an offset from the node's origin to the node's axes in field units, or null
    * if that is the identity.
    */
-  get rows(): Float64Array | null {
+  get rows(): readonly number[] | null {
     if (this.#rows !== undefined) return this.#rows;
-    const inverse = invert(this.outerFromNode);
-    const rows = new Float64Array(9);
+    const inverse = invert(this.outerFromNode, passing);
+    const rows: number[] = [];
     let identity = true;
     for (let index = 0; index < 9; index++) {
       rows[index] = this.scale * inverse[4 * (index % 3) + Math.floor(index / 3)];

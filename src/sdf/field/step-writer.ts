@@ -1,6 +1,7 @@
 // Writes single steps. This is the inner loop of flattening, so it works on flat arrays and allocates little.
 import type { Material } from '../../material/material.ts';
-import { type Bounds, inflate, transformBounds } from '../../math/bounds.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import type { Transform } from '../../math/transform.ts';
 import { type Vec3, ZERO } from '../../math/vector.ts';
 import { parametersOf, shapeIndexOf, shapes } from '../vocabulary.ts';
 import type { DataTable, WarpChain } from './data-table.ts';
@@ -12,13 +13,13 @@ import type { StepList } from './step-list.ts';
 /** What the children of one fold inherit. */
 export interface Scope {
   readonly frame: Frame;
-  readonly material?: Material;
+  readonly material: Material | undefined;
   /** Whether the nearest cutter above, or a node below it, names the material. */
   readonly named: boolean;
   /** The steps' `margin`, in field units. */
   readonly margin: number;
   /** Inside warps: the chain, and the box in device space that holds all that they bend. */
-  readonly warped?: { readonly chain: WarpChain; readonly box: Bounds };
+  readonly warped: { readonly chain: WarpChain; readonly box: Bounds } | undefined;
 }
 
 /** What the steps use, so that GPU kernels can leave the rest out. */
@@ -75,19 +76,7 @@ export class StepWriter {
     const extent = (max[0] - min[0] + max[1] - min[1] + max[2] - min[2]) / 3;
     floats[record + AT.extent] = Math.min(extent * frame.growth, WIDEST_MARGIN);
     if (warped) list.setBox(step, warped.box);
-    else if (frame.rows)
-      list.setBox(step, transformBounds(frame.placed({ position }).outerFromNode, inflate(bounds, reach)));
-    else {
-      for (let axis = 0; axis < 3; axis++) {
-        const centre = frame.outerFromNode[12 + axis] + frame.scale * position[axis];
-        list.setSides(
-          step,
-          axis,
-          centre + frame.scale * (min[axis] - reach),
-          centre + frame.scale * (max[axis] + reach),
-        );
-      }
-    }
+    else this.#box(step, frame.outerFromNode, position, bounds, reach);
     return bounds;
   }
 
@@ -111,6 +100,21 @@ export class StepWriter {
     words[record + AT.warps] = warped ? warped.chain.offset + 1 : 0;
     if (warped) this.usage.modifiers = true;
     return record;
+  }
+
+  /** `transformBounds` of the moved and inflated bounds, straight into the list. */
+  #box(step: number, matrix: Transform, position: Vec3, { min, max }: Bounds, reach: number): void {
+    for (let axis = 0; axis < 3; axis++) {
+      let low = matrix[12 + axis];
+      let high = low;
+      for (let column = 0; column < 3; column++) {
+        const weight = matrix[4 * column + axis];
+        if (weight === 0) continue;
+        low += weight * (position[column] + (weight > 0 ? min[column] - reach : max[column] + reach));
+        high += weight * (position[column] + (weight > 0 ? max[column] + reach : min[column] - reach));
+      }
+      this.list.setSides(step, axis, low, high);
+    }
   }
 
   #join(record: number, { code, width, depth }: Join, margin: number): void {
