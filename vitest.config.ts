@@ -3,5 +3,5 @@ import { sourcePlugins } from './scripts/plugins.ts';
 
 export default defineConfig({
   plugins: sourcePlugins(),
-  test: { include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: { include: ['test/**/*.test.ts'], maxWorkers: '100%', testTimeout: 120_000, hookTimeout: 120_000 },
 });
