@@ -46,7 +46,7 @@ async function realTime(
 
 async function denoising(context: Context, renderer: Renderer, name: string, scene: Scene): Promise<void> {
   const size = context.full ? sizeFor(context) : { width: 96, height: 54 };
-  const reference = await trial(renderer, scene, { ...size, samples: context.full ? 2048 : 1024, seed: 1, noise: 0 });
+  const reference = await trial(renderer, scene, { ...size, samples: 1024, seed: 1, noise: 0 });
   const error = async (samples: number, denoise: boolean, noise?: number): Promise<number> =>
     255 * errorOf(await trial(renderer, scene, { ...size, samples, denoise, noise }), reference);
   const others = { 'raw 128': await error(128, false, 0), 'raw 16': await error(16, false) };
@@ -83,7 +83,7 @@ const suite: Suite = async (context) => {
       if (wants(`${name}, denoised`)) await denoising(context, renderer, name, scene);
       if (!wants(`${name}, equal error`) || device.info.kind !== 'gpu') continue;
       peer ??= await openThreePathTracer();
-      const plan = full ? { ...sizeFor(context), samples: 16 } : { width: 64, height: 36, samples: 8 };
+      const plan = full ? { ...sizeFor(context), samples: 8 } : { width: 64, height: 36, samples: 8 };
       report({ work: `${name}, time to equal error`, ...(await timeToEqualError(renderer, peer, scene, plan)) });
     }
     if (wants('previews') && models.length > 0) {

@@ -87,17 +87,14 @@ export class DeviceRenderer implements Renderer {
   }
 
   async draw(scene: Scene, options: DrawOptions = {}): Promise<Frame> {
-    const { view } = this.#rig;
-    if (this.#jobs > 0 && view?.interim) return view.interim;
-    const frame = this.#enqueue(async (rig) => {
-      rig.view ??= new (await import('./view/live-view.ts')).LiveView(rig.stage, rig.screen);
-      return rig.view.draw(scene, this.#sized(options));
-    });
-    if (!view) return frame;
-    return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => view.interim && resolve(view.interim), PATIENCE_MILLISECONDS);
-      frame.then(resolve, reject).finally(() => clearTimeout(timer));
-    });
+    const stale = this.#jobs > 0 && this.#rig.view?.interim && (await this.#patiently(this.#queue.then(() => undefined)));
+    if (stale) return stale;
+    return this.#patiently(
+      this.#enqueue(async (rig) => {
+        rig.view ??= new (await import('./view/live-view.ts')).LiveView(rig.stage, rig.screen);
+        return rig.view.draw(scene, this.#sized(options));
+      }),
+    );
   }
 
   dispose(): void {
@@ -113,6 +110,17 @@ export class DeviceRenderer implements Renderer {
       width: options.width ?? Math.max(this.canvas.width, 1),
       height: options.height ?? Math.max(this.canvas.height, 1),
     };
+  }
+
+  /** The work's result, or the last frame if it turns out to be waiting for a kernel. */
+  #patiently<Result>(work: Promise<Result>): Promise<Result | Frame> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        const interim = this.#rig.view?.interim;
+        if (interim) resolve(interim);
+      }, PATIENCE_MILLISECONDS);
+      work.then(resolve, reject).finally(() => clearTimeout(timer));
+    });
   }
 
   #release(): void {

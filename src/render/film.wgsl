@@ -8,7 +8,7 @@ const SOFT_PLANE: u32 = 1;
 const TINT_PLANE: u32 = 2;
 // xyz: normal. w: depth in pixels.
 const SHAPE_PLANE: u32 = 3;
-// x: samples that have a shape. y: their squared depth. z: shadow on a ground that is cut out. w: sharp luminance².
+// x: samples that have a shape. y: their squared depth. z: shadow on a ground that is cut out. w: unguided samples.
 const EXTRA_PLANE: u32 = 4;
 const FILM_PLANES: u32 = 5;
 

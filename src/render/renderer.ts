@@ -14,7 +14,10 @@ export interface RenderControl {
   readonly onProgress?: (done: number) => void;
 }
 
-export interface RenderOptions extends PictureOptions, RenderControl {}
+export interface RenderOptions extends PictureOptions, RenderControl {
+  /** Renders only this part of the picture, exactly as it is in the whole. */
+  readonly region?: Region;
+}
 
 /** A part of a render. By default, all of it. */
 export interface TraceRange extends RenderControl {
@@ -44,6 +47,8 @@ export interface DrawOptions {
   readonly samples?: number;
   /** Nodes to outline, each as the child indices that lead to it from the scene's `objects`. */
   readonly outline?: readonly (readonly number[])[];
+  /** Draws lines this far apart on the plane y = 0. */
+  readonly grid?: { readonly spacing: number };
 }
 
 /** What `draw` drew. Its buffers have their top row first, and are valid until the next `draw`. */

@@ -16,7 +16,7 @@ export type Pass = (typeof PASSES)[number];
 
 export const PREVIEW_SAMPLES = 8;
 /** Paths in a picture at the default sample count: a second or two of a GPU, and several of a CPU. */
-const DEFAULT_PATHS = { accelerated: 2 ** 29, other: 2 ** 23 };
+const DEFAULT_PATHS = { accelerated: 2 ** 28, other: 2 ** 23 };
 
 /** What to render. Every key has a default. */
 export interface PictureOptions {
@@ -38,7 +38,7 @@ export interface PictureOptions {
   readonly film?: FilmSettings;
   /** Whether `final` pictures are denoised. True by default. */
   readonly denoise?: boolean;
-  /** The most times that a path scatters, not counting clear glass. 8 by default. */
+  /** The most times that a path scatters, not counting clear glass. 256 by default, though most end far sooner. */
   readonly bounces?: number;
   /** Pixels with less visible noise than this take fewer samples. 0.003 by default; 0 samples all alike. */
   readonly noise?: number;
@@ -58,23 +58,24 @@ export interface RenderSettings extends Required<PictureOptions> {
 
 const count = (low: number, high: number) => z.optional(z.int().check(z.gte(low), z.lte(high)));
 
+const optionsSchema = z.object({
+  width: count(1, LIMITS.pictureSide),
+  height: count(1, LIMITS.pictureSide),
+  quality: z.optional(z.enum(QUALITIES)),
+  pass: z.optional(z.enum(PASSES)),
+  samples: count(1, LIMITS.samples),
+  seed: count(0, 2 ** 32 - 1),
+  time: z.optional(z.number()),
+  camera: z.optional(cameraSchema),
+  film: z.optional(filmSchema),
+  bounces: count(0, LIMITS.bounces),
+  noise: z.optional(z.number().check(z.gte(0))),
+  strategy: z.optional(z.enum(STRATEGIES)),
+  output: z.optional(z.enum(['bytes', 'floats'])),
+});
+
 function checkOptions(options: PictureOptions): void {
-  const schema = z.object({
-    width: count(1, LIMITS.pictureSide),
-    height: count(1, LIMITS.pictureSide),
-    quality: z.optional(z.enum(QUALITIES)),
-    pass: z.optional(z.enum(PASSES)),
-    samples: count(1, LIMITS.samples),
-    seed: count(0, 2 ** 32 - 1),
-    time: z.optional(z.number()),
-    camera: z.optional(cameraSchema),
-    film: z.optional(filmSchema),
-    bounces: count(0, LIMITS.bounces),
-    noise: z.optional(z.number().check(z.gte(0))),
-    strategy: z.optional(z.enum(STRATEGIES)),
-    output: z.optional(z.enum(['bytes', 'floats'])),
-  });
-  const issue = schema.safeParse(options, { error: english().localeError }).error?.issues[0];
+  const issue = optionsSchema.safeParse(options, { error: english().localeError }).error?.issues[0];
   if (issue) throw new IsolithError(`The render option "${issue.path.join('.')}" is wrong: ${issue.message}.`);
 }
 
@@ -99,7 +100,7 @@ export function resolveSettings(
     time = 0,
     strategy = 'both',
   } = options;
-  const { denoise = true, bounces = 8, output = pass === 'depth' || pass === 'id' ? 'floats' : 'bytes' } = options;
+  const { denoise = true, bounces = 256, output = pass === 'depth' || pass === 'id' ? 'floats' : 'bytes' } = options;
   const document = scene.at(time);
   const isTraced = quality === 'final' && pass === 'color';
   const usual = isTraced ? defaultSamples(width * height, device.accelerated) : PREVIEW_SAMPLES;

@@ -5,7 +5,7 @@ import { type Camera, overrideCamera } from '../scene/stage/index.ts';
 import { sceneCamera } from '../scene/stage/scene-camera.ts';
 import { Developer } from './develop/developer.ts';
 import { type Film, mergeFilms, padRegion } from './film.ts';
-import type { RenderControl, TraceRange } from './renderer.ts';
+import type { RenderOptions, TraceRange } from './renderer.ts';
 import type { RenderSettings } from './settings.ts';
 import type { DeviceStage, Shot } from './stage/device-stage.ts';
 import { headingOf } from './stage/surroundings.ts';
@@ -44,9 +44,11 @@ export class Stills {
     };
   }
 
-  async render(shot: Shot, settings: RenderSettings, control: RenderControl): Promise<Picture> {
+  async render(shot: Shot, settings: RenderSettings, control: RenderOptions): Promise<Picture> {
+    const { region = wholeOf(settings) } = control;
+    checkInside(region, wholeOf(settings), 'picture');
     await this.stage.update(shot);
-    const tiles = this.#tiles(settings);
+    const tiles = this.#tiles(region, settings);
     let picture: Picture | undefined;
     for (const [index, tile] of tiles.entries()) {
       const film = await traceFilm(this.stage, this.space, settings, {
@@ -57,8 +59,8 @@ export class Stills {
       });
       const part = await new Developer(this.space, film, settings, tile).picture(settings.output);
       if (tiles.length === 1) return part;
-      picture ??= blankPicture(part, settings.width, settings.height);
-      pastePicture(picture, part, tile.x, tile.y);
+      picture ??= blankPicture(part, region.width, region.height);
+      pastePicture(picture, part, tile.x - region.x, tile.y - region.y);
     }
     return picture as Picture;
   }
@@ -85,13 +87,14 @@ export class Stills {
     return new Developer(this.space, { buffer, region }, settings, crop).picture(settings.output);
   }
 
-  #tiles(settings: RenderSettings): Region[] {
-    const whole = wholeOf(settings);
-    if (filmBytes(whole, settings) <= Math.min(LARGEST_FILM_BYTES, this.stage.device.maxBufferBytes)) return [whole];
+  #tiles(region: Region, settings: RenderSettings): Region[] {
+    const bytes = filmBytes(padRegion(region, settings.margin + 1, settings), settings);
+    if (bytes <= Math.min(LARGEST_FILM_BYTES, this.stage.device.maxBufferBytes)) return [region];
+    const ends = { width: region.x + region.width, height: region.y + region.height };
     const tiles: Region[] = [];
-    for (let y = 0; y < whole.height; y += TILE_SIDE) {
-      for (let x = 0; x < whole.width; x += TILE_SIDE) {
-        tiles.push(padRegion({ x, y, width: TILE_SIDE, height: TILE_SIDE }, 0, whole));
+    for (let y = region.y; y < ends.height; y += TILE_SIDE) {
+      for (let x = region.x; x < ends.width; x += TILE_SIDE) {
+        tiles.push(padRegion({ x, y, width: TILE_SIDE, height: TILE_SIDE }, 0, ends));
       }
     }
     return tiles;

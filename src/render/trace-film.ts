@@ -9,7 +9,7 @@ import type { DeviceStage } from './stage/device-stage.ts';
 import type { Workspace } from './workspace.ts';
 
 /** Short enough for a desktop to stay smooth, for signals to be heard, and for no driver to reset the GPU. */
-const SLICE_MILLISECONDS = 50;
+const SLICE_MILLISECONDS = 80;
 /** Pixels that look flat take this share of a preview's samples. */
 const FLAT_SHARE = 1 / PREVIEW_SAMPLES;
 

@@ -6,6 +6,8 @@ var<uniform> bath: Bath;
 // tint. SIGNAL: the light and the variance of its luminance.
 var<storage, read_write> sheets: array<vec4f>;
 
+// Stands in for a tint of zero, which light is divided by.
+const NO_TINT: f32 = 1e-6;
 const NORMAL_SHARPNESS: f32 = 9.0;
 // In pixels: steps in depth smaller than this count as one surface.
 const DEPTH_LEEWAY: f32 = 0.7;
@@ -22,8 +24,12 @@ fn sampleCount(pixel: vec2i) -> f32 {
   return max(film[slotIn(TINT_PLANE, pixel)].a, 1.0);
 }
 
+fn guidedCount(pixel: vec2i) -> f32 {
+  return max(sampleCount(pixel) - film[slotIn(EXTRA_PLANE, pixel)].w, 1.0);
+}
+
 fn meanTint(pixel: vec2i) -> vec3f {
-  return film[slotIn(TINT_PLANE, pixel)].rgb / sampleCount(pixel) + 1e-4;
+  return film[slotIn(TINT_PLANE, pixel)].rgb / guidedCount(pixel) + NO_TINT;
 }
 
 fn meanDepth(pixel: vec2i) -> f32 {
@@ -60,9 +66,9 @@ fn gatherSignal(@builtin(global_invocation_id) invocation: vec3u) {
   if (bath.layer == LAYER_SHADE) {
     let open = count - film[slotIn(SHARP_PLANE, pixel)].a;
     signal = vec4f(extra.z / max(open, 1.0), 0.0, 0.0, 0.0);
-    brightness = open / count + 1e-6;
+    brightness = open / count + NO_TINT;
   }
-  sheets[slotIn(SHEET_SHAPE, pixel)] = vec4f(film[slotIn(SHAPE_PLANE, pixel)].xyz / count, depth);
+  sheets[slotIn(SHEET_SHAPE, pixel)] = vec4f(film[slotIn(SHAPE_PLANE, pixel)].xyz / guidedCount(pixel), depth);
   sheets[slotIn(SHEET_SLOPE, pixel)] = vec4f(depthSlope(pixel, vec2i(1, 0), depth), depthSlope(pixel, vec2i(0, 1), depth), spread, brightness);
   sheets[slotIn(SHEET_SIGNAL, pixel)] = signal;
 }
@@ -93,6 +99,10 @@ fn smoothSignal(@builtin(global_invocation_id) invocation: vec3u) {
   let shape = sheets[slotIn(SHEET_SHAPE, pixel)];
   let slope = sheets[slotIn(SHEET_SLOPE, pixel)];
   let own = sheets[slotIn(bath.signal, pixel)];
+  if (slope.w < 2.0 * NO_TINT) {
+    sheets[slotIn(bath.signal ^ 1u, pixel)] = own;
+    return;
+  }
   var variance = 0.0;
   var tint = vec3f(0.0);
   if (bath.strictness > 0.0) {

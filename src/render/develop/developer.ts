@@ -57,7 +57,7 @@ export class Developer {
     };
   }
 
-  /** Denoises the film into `image`. `steady` may change the noisy light in the sheets before it is smoothed. */
+  /** Denoises the film into `image`. `steady` takes the noisy light from SIGNAL to OTHER_SIGNAL before it is smoothed. */
   async compose(steady?: (sheets: DeviceBuffer) => void): Promise<void> {
     const { quality, film, pass } = this.settings;
     if (pass !== 'color') return;
@@ -112,7 +112,7 @@ export class Developer {
     const sheets = this.space.take('filter', Object.keys(SHEETS).length * PLANE_BYTES * width * height);
     await this.#run('gatherSignal', { sheets }, values);
     steady?.(sheets);
-    let signal: number = SHEETS.SIGNAL;
+    let signal: number = steady ? SHEETS.OTHER_SIGNAL : SHEETS.SIGNAL;
     for (const spacing of steps) {
       await this.#run('smoothSignal', { sheets }, { ...values, signal, spacing });
       signal ^= 1;

@@ -1,16 +1,20 @@
 // Tone maps take linear light to linear values from 0 to 1.
 
+const SHOULDER: f32 = 0.7;
+
 // After Khronos PBR Neutral: colours below the shoulder are left exactly as they are, and brighter ones roll off
 // towards white. It has no toe, so dark colours are true as well.
 fn neutralTone(light: vec3f) -> vec3f {
-  let shoulder = 0.7;
   let peak = brightest(light);
-  if (peak <= shoulder) {
+  if (peak <= SHOULDER) {
     return light;
   }
-  let room = 1.0 - shoulder;
-  let shown = 1.0 - room * room / (peak + room - shoulder);
-  return mix(vec3f(shown), light * shown / peak, 1.0 / (0.15 * (peak - shown) + 1.0));
+  let room = 1.0 - SHOULDER;
+  let rolled = min(light, 1.0 - room * room / (max(light, vec3f(SHOULDER)) + room - SHOULDER));
+  let shown = brightest(rolled);
+  // Scaling alone keeps the hue, but turns a flame pink. Rolling each channel off lets it go yellow, as eyes see it.
+  let excess = 1.0 - 1.0 / (0.15 * (peak - shown) + 1.0);
+  return mix(mix(light * shown / peak, rolled, 0.3 + 0.7 * excess), vec3f(shown), excess * excess);
 }
 
 // Sobotka's AgX, with Wrensch's polynomial for its curve.

@@ -35,10 +35,17 @@ fn addLight(slot: u32, sharpLight: vec3f, softLight: vec3f, coverage: f32, shade
   let soft = finiteOrBlack(softLight);
   film[planeSlot(SHARP_PLANE, slot)] += vec4f(sharp, coverage);
   film[planeSlot(SOFT_PLANE, slot)] += vec4f(soft, luminance(soft) * luminance(soft));
-  film[planeSlot(EXTRA_PLANE, slot)] += vec4f(0.0, 0.0, shade, luminance(sharp) * luminance(sharp));
+  if (shade > 0.0) {
+    film[planeSlot(EXTRA_PLANE, slot)].z += shade;
+  }
 }
 
-// Call it once for each sample. One that sees no surface has a normal of zero.
+fn skipGuide(slot: u32) {
+  film[planeSlot(TINT_PLANE, slot)].a += 1.0;
+  film[planeSlot(EXTRA_PLANE, slot)].w += 1.0;
+}
+
+// Call this or `skipGuide` once for each sample. One that sees no surface has a normal of zero.
 fn addGuide(slot: u32, tint: vec3f, normal: vec3f, t: f32) {
   film[planeSlot(TINT_PLANE, slot)] += vec4f(finiteOrBlack(tint), 1.0);
   if (any(normal != vec3f(0.0))) {

@@ -55,7 +55,7 @@ fn tracePaths(@builtin(global_invocation_id) invocation: vec3u) {
     if (goesOn) {
       aimAtNextLight(&inquiry);
       if (!inquiry.isOpen) {
-        goesOn = depart(&path, inquiry.vertex, inquiry.lighting);
+        goesOn = depart(&path, inquiry.vertex, inquiry.lighting, slot);
       }
     }
     if (!goesOn) {

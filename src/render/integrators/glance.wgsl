@@ -46,6 +46,13 @@ struct Receiver {
   sky: vec3f,
 }
 
+struct Manner {
+  // Shadows are soft, and a ray finds bounced light. Both need many frames to be clean.
+  lively: bool,
+  // Whether to find the noisy light at all.
+  thorough: bool,
+}
+
 // What is left to do for a camera ray.
 struct Errands {
   leg: Leg,
@@ -137,7 +144,7 @@ fn visit(
   errands: ptr<function, Errands>,
   inquiry: ptr<function, Inquiry>,
   hit: Meeting,
-  lively: bool,
+  manner: Manner,
 ) -> Receiver {
   var leg = (*errands).leg;
   let ray = leg.ray;
@@ -175,7 +182,7 @@ fn visit(
       addSeen(seen, leg.role, leg.weight * light);
       return Receiver();
     }
-    *inquiry = startInquiry(groundVertex(ray, ground), lively, true);
+    *inquiry = startInquiry(groundVertex(ray, ground), manner.lively, manner.thorough);
     (*seen).normal = vec3f(0.0, 1.0, 0.0);
     (*seen).depth = ground;
     (*seen).tint += leg.weight * light;
@@ -184,7 +191,7 @@ fn visit(
 
   var vertex = surfaceVertex(surface, ray);
   let lobes = vertex.lobes;
-  let bounces = lively && leg.role == SUBJECT && brightest(lobes.refraction) == 0.0 && !isMirror(lobes);
+  let bounces = manner.lively && leg.role == SUBJECT && brightest(lobes.refraction) == 0.0 && !isMirror(lobes);
   let ambient = ambientRadiance(vertex.normal);
   let diffuse = leg.weight * lobes.diffuse;
   let glossy = leg.weight * blurredReflection(vertex);
@@ -206,13 +213,12 @@ fn visit(
       vertex.skyReach = OCCLUSION_RANGE * stage.pictureSize.y * footprint((*seen).depth);
     }
   }
-  branch(seen, errands, leg, vertex, bounces);
-  *inquiry = startInquiry(vertex, lively, leg.role == SUBJECT && brightest(diffuse + glossy) > 0.0);
+  branch(seen, errands, leg, vertex, bounces && manner.thorough);
+  *inquiry = startInquiry(vertex, manner.lively, manner.thorough && leg.role == SUBJECT && brightest(diffuse + glossy) > 0.0);
   return receiver;
 }
 
-// With `lively`, shadows are soft and a ray finds bounced light. Both need many frames to be clean.
-fn glance(cameraRay: Ray, lively: bool) -> Glance {
+fn glance(cameraRay: Ray, manner: Manner) -> Glance {
   var seen = Glance(vec3f(0.0), 1.0, vec3f(0.0), 0.0, vec3f(0.0), FAR, 0u, vec3f(0.0), 0.0);
   var errands = Errands(Leg(cameraRay, vec3f(1.0), 0.0, SUBJECT), Leg(), 0u, false, 0.0);
   var inquiry = Inquiry();
@@ -227,11 +233,12 @@ fn glance(cameraRay: Ray, lively: bool) -> Glance {
       if (inquiry.isOpen) {
         followShadow(&inquiry, meeting);
       } else {
-        receiver = visit(&seen, &errands, &inquiry, meeting, lively);
+        receiver = visit(&seen, &errands, &inquiry, meeting, manner);
       }
     } else if (errands.haze > 0.0) {
       let t = min(fogDistance(cameraRay, 1.0 - errands.haze * random2(7u).x), seen.t);
-      inquiry = startInquiry(fogVertex(cameraRay, t), lively, true);
+      inquiry = startInquiry(fogVertex(cameraRay, t), manner.lively, true);
+      inquiry.turns *= u32(manner.thorough);
       receiver = Receiver(BOUNCE, vec3f(errands.haze), vec3f(0.0));
       seen.tint += 0.2 * errands.haze;
       errands.haze = 0.0;

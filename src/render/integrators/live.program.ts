@@ -3,7 +3,8 @@ import { lightingSource } from '../stage/source.ts';
 import glance from './glance.wgsl';
 import lattice from './lattice.wgsl';
 import live from './live.wgsl';
+import quads from './quads.wgsl';
 import { integratorSource } from './source.ts';
 import surfaces from './surfaces.wgsl';
 
-export const source: Source = [integratorSource, lightingSource, lattice, glance, surfaces, live];
+export const source: Source = [integratorSource, lightingSource, lattice, glance, surfaces, quads, live];

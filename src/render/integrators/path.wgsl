@@ -1,14 +1,18 @@
 // The path tracer. Each vertex samples the lights and one lobe, and the power heuristic shares the light between them.
 
 const FOLLOWS_PATHS: bool = true;
-const LOBE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 2;
-const FATE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 3;
-const FOG_DIMENSION: u32 = LIGHTING_DIMENSIONS + 4;
-const VERTEX_DIMENSIONS: u32 = LIGHTING_DIMENSIONS + 5;
+const LOBE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 1;
+const FATE_DIMENSION: u32 = LIGHTING_DIMENSIONS + 2;
+const FOG_DIMENSION: u32 = LIGHTING_DIMENSIONS + 3;
+const VERTEX_DIMENSIONS: u32 = LIGHTING_DIMENSIONS + 4;
 // Passing through glass is not a bounce, but a path must end.
 const MOST_REFRACTIONS: u32 = 24;
 // After a diffuse bounce, mirrors are at least this rough, which turns sparkles into soft caustics.
 const BOUNCED_ALPHA: f32 = 0.1;
+// After this many bounces even a path among pure white walls may end, with a chance of one in 25 each time.
+const LONG_PATH: u32 = 12;
+// Past the first matt surface, a light sample is faint below this share of the light that its path seems to carry.
+const FAINT_SHARE: f32 = 0.1;
 
 struct Path {
   ray: Ray,
@@ -57,10 +61,10 @@ fn pathShare(path: Path, lightDensity: f32) -> f32 {
   return select(1.0 - lightShare(lightDensity, path.density), 1.0, lightDensity == 0.0 || path.density == 0.0);
 }
 
-// `bounces` is how often the light has scattered. Rare, very bright paths are dimmed, since no filter hides them.
-fn gather(path: ptr<function, Path>, radiance: vec3f, bounces: u32) {
+// Light that comes by a `rare` way is dimmed if it is very bright, since no filter could hide its sparkles.
+fn gather(path: ptr<function, Path>, radiance: vec3f, rare: bool) {
   let light = (*path).weight * radiance;
-  let limit = select(FAR, stage.brightestBounce, bounces > 1u && (*path).hasDiffused);
+  let limit = select(FAR, stage.brightestBounce, rare);
   (*path).soft += light * min(limit / max(brightest(light), 1e-6), 1.0);
 }
 
@@ -84,7 +88,7 @@ fn lampsAlong(path: Path, t: f32) -> vec3f {
 }
 
 // Chooses a lobe and a direction. Returns whether the path goes on.
-fn scatter(path: ptr<function, Path>, vertex: Vertex) -> bool {
+fn scatter(path: ptr<function, Path>, vertex: Vertex, slot: u32) -> bool {
   let lobes = vertex.lobes;
   let chances = lobeChances(lobes);
   let u = random2(LOBE_DIMENSION);
@@ -115,7 +119,13 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex) -> bool {
       ray.direction = reflect(-vertex.toEye, facet);
       factor = lobes.reflection * unmasked(max(dot(ray.direction, vertex.normal), 0.0), lobes.alpha) / chances.y;
       (*path).density = chances.y * reflectionDensity(vertex.normal, vertex.toEye, ray.direction, lobes.alpha);
+      (*path).hasDiffused = (*path).hasDiffused || lobes.alpha >= BLURRY_ALPHA;
     }
+  }
+  // A guide that followed now one lobe and now another would be as noisy as the light.
+  if ((*path).depth >= 0.0 && (fate.x < chances.x || refracts != (chances.z > chances.y))) {
+    skipGuide(slot);
+    (*path).depth = -1.0;
   }
   // A smooth pane reflects again and again inside itself, which must not use up the path's bounces.
   let isFree = refracts || (lobes.eta > 1.0 && (*path).bounces > 0u && fate.x >= chances.x);
@@ -127,7 +137,7 @@ fn scatter(path: ptr<function, Path>, vertex: Vertex) -> bool {
   (*path).vertices++;
   (*path).weight *= factor;
   // Russian roulette, once the first bounce has been traced.
-  let survival = min(brightest((*path).weight) * select(1e3, 1.5, (*path).bounces > 1u), 1.0);
+  let survival = min(brightest((*path).weight) * select(1e3, 1.5, (*path).bounces > 1u), select(1.0, 0.96, (*path).bounces > LONG_PATH));
   (*path).weight /= max(survival, 1e-12);
   return fate.y < survival && (*path).vertices <= batch.bounces + MOST_REFRACTIONS;
 }
@@ -165,14 +175,14 @@ fn arrive(path: ptr<function, Path>, inquiry: ptr<function, Inquiry>, hit: Meeti
     fogShare = random2(FOG_DIMENSION).x;
   }
   let scatters = fogShare > clear;
-  let isGround = ground < FAR && !scatters;
+  let isOnGround = ground < FAR && !scatters;
 
   // The guide skips mirrors and glass, so that the filter keeps what is seen in them sharp.
   let lobes = vertex.lobes;
   if ((*path).depth >= 0.0) {
     let hasShape = min(hit.t, ground) < FAR;
     (*path).depth += select(0.0, min(hit.t, ground), hasShape);
-    let isSeenThrough = !isMiss && lobes.alpha < 0.03 && lobeChances(lobes).x < 0.3 && (*path).vertices < 6u;
+    let isSeenThrough = !isMiss && lobes.alpha < BLURRY_ALPHA && lobeChances(lobes).x < 0.3 && (*path).vertices < 6u;
     if (scatters || !isSeenThrough) {
       let isSoft = !isFirst || hasFog() || ground < FAR;
       let albedo = select(lobes.diffuse + lobes.reflection + lobes.refraction, vec3f(0.0), isMiss);
@@ -185,9 +195,9 @@ fn arrive(path: ptr<function, Path>, inquiry: ptr<function, Inquiry>, hit: Meeti
   if (scatters) {
     t = min(fogDistance(ray, fogShare), hit.t);
     vertex = fogVertex(ray, t);
-  } else if (isFirst && !isGround && !hasFog()) {
+  } else if (isFirst && !isOnGround && !hasFog()) {
     (*path).sharp = own;
-  } else if (!isGround && brightest(own) > 0.0) {
+  } else if (!isOnGround && brightest(own) > 0.0) {
     var density = 0.0;
     if ((*path).density > 0.0 || (*path).isBehindGlass) {
       if (isMiss) {
@@ -196,29 +206,32 @@ fn arrive(path: ptr<function, Path>, inquiry: ptr<function, Inquiry>, hit: Meeti
         density = emitterDensity(ray, (*path).normal, surface);
       }
     }
-    gather(path, own * pathShare(*path, density), (*path).bounces);
+    gather(path, own * pathShare(*path, density), (*path).bounces > 1u && (*path).hasDiffused);
   }
   if (!isFirst) {
-    gather(path, lampsAlong(*path, t), (*path).bounces);
+    gather(path, lampsAlong(*path, t), (*path).vertices > 1u);
   }
-  if ((isMiss && !scatters && !isGround) || (*path).bounces > batch.bounces) {
+  if ((isMiss && !scatters && !isOnGround) || (*path).bounces > batch.bounces) {
     return false;
   }
 
   if ((*path).hasDiffused) {
     vertex.lobes.alpha = max(vertex.lobes.alpha, BOUNCED_ALPHA);
   }
-  if (isGround) {
+  if (isOnGround) {
     (*path).soft = own;
   }
   (*path).roughness = surface.material.roughness;
   *inquiry = startInquiry(vertex, true, true);
+  let hasShadow = isFirst && lobeChances(lobes).x > 0.0;
+  let expected = luminance((*path).sharp + (*path).soft) + 0.3 * luminance(ambientRadiance(vec3f(0.0, 1.0, 0.0)));
+  (*inquiry).faint = select(FAINT_SHARE * expected / max(brightest((*path).weight), 1e-6), 0.0, hasShadow);
   return true;
 }
 
 // Adds the light that an inquiry found. Returns whether the path goes on.
-fn depart(path: ptr<function, Path>, vertex: Vertex, lighting: Lighting) -> bool {
-  if (vertex.skyReach == FAR) {
+fn depart(path: ptr<function, Path>, vertex: Vertex, lighting: Lighting, slot: u32) -> bool {
+  if (isGround(vertex)) {
     let shade = groundShade(lighting);
     (*path).shade = shade * (1.0 - (*path).coverage);
     (*path).soft *= 1.0 - shade;
@@ -226,6 +239,6 @@ fn depart(path: ptr<function, Path>, vertex: Vertex, lighting: Lighting) -> bool
   }
   let isSharp = (*path).vertices == 0u && !hasFog() && stage.lensRadius == 0.0;
   (*path).sharp += select(vec3f(0.0), (*path).weight * lighting.steady, isSharp);
-  gather(path, lighting.noisy + select(lighting.steady, vec3f(0.0), isSharp), (*path).bounces + 1u);
-  return scatter(path, vertex);
+  gather(path, lighting.noisy + select(lighting.steady, vec3f(0.0), isSharp), (*path).bounces > 0u);
+  return scatter(path, vertex, slot);
 }

@@ -9,7 +9,9 @@ import { Batch, PASSES, STRATEGIES, STRIP_ROWS } from './layout.ts';
 const FIRST_SLICE = { accelerated: 2 ** 20, other: 2 ** 14 };
 const MOST_GROWTH = 4;
 /** A GPU waits for its slowest lane, so no invocation should run for long. */
-const MOST_SAMPLES_IN_SLICE = 64;
+const MOST_SAMPLES_IN_SLICE = 32;
+/** A GPU's lanes stay busier with many samples of fewer pixels, so it takes this many slices to cover them all. */
+const SLICES_IN_GPU_ROUND = 4;
 
 export type BatchSettings = Pick<
   RenderSettings,
@@ -46,15 +48,17 @@ export interface SweepPlan {
 
 /**
  * Runs a kernel over a region and a range of samples, in slices that each take about a given time. A slice is several
- * samples of every pixel, or one sample of strips that are spread over the region, so slices cost about the same.
+ * samples of every pixel, or of strips that are spread over the region, so slices cost about the same.
  */
 export class Sweep {
   /** Every pixel has the samples before this one. */
   nextSample: number;
   #sliceSamples: number;
-  /** The strips are dealt into this many sets, of which `#nextSet` have the next sample. */
+  /** The strips are dealt into this many sets, of which `#nextSet` have had this round's samples. */
   #sets = 1;
   #nextSet = 0;
+  /** How many samples each pixel gets in this round of the sets. */
+  #roundSamples = 1;
 
   constructor(
     private readonly device: Device,
@@ -76,7 +80,9 @@ export class Sweep {
   /** From 0 to 1. */
   get progress(): number {
     const { firstSample, endSample } = this.plan;
-    return (this.nextSample - firstSample + this.#nextSet / this.#sets) / (endSample - firstSample);
+    return (
+      (this.nextSample - firstSample + (this.#roundSamples * this.#nextSet) / this.#sets) / (endSample - firstSample)
+    );
   }
 
   /** Runs one slice. It does not wait for the last one, whose reader will. */
@@ -84,9 +90,16 @@ export class Sweep {
     const { kernel, region, settings, endSample } = this.plan;
     const pixels = region.width * region.height;
     const strips = Math.ceil(region.height / STRIP_ROWS);
-    if (this.isEven) this.#sets = clamp(Math.ceil(pixels / this.#sliceSamples), 1, strips);
-    const affordable = this.#sets > 1 ? 1 : clamp(Math.floor(this.#sliceSamples / pixels), 1, MOST_SAMPLES_IN_SLICE);
-    const count = Math.min(affordable, endSample - this.nextSample);
+    if (this.isEven) {
+      const affordable = (this.#sliceSamples * (this.device.info.accelerated ? SLICES_IN_GPU_ROUND : 1)) / pixels;
+      this.#roundSamples = clamp(
+        Math.floor(affordable),
+        1,
+        Math.min(MOST_SAMPLES_IN_SLICE, endSample - this.nextSample),
+      );
+      this.#sets = clamp(Math.ceil((pixels * this.#roundSamples) / this.#sliceSamples), 1, strips);
+    }
+    const count = this.#roundSamples;
     const start = performance.now();
     let done = 0;
     do {
@@ -95,7 +108,7 @@ export class Sweep {
       this.device.dispatch(kernel, { ...bindings, batch }, region.width, rows);
       done += (count * pixels) / this.#sets;
       this.#nextSet = (this.#nextSet + 1) % this.#sets;
-    } while (!this.isEven && done + pixels / this.#sets <= this.#sliceSamples);
+    } while (!this.isEven && done + (count * pixels) / this.#sets <= this.#sliceSamples);
     if (this.isEven) this.nextSample += count;
     if (this.isDone) return;
     await this.device.finish();

@@ -20,6 +20,8 @@ struct Inquiry {
   turn: u32,
   turns: u32,
   spread: bool,
+  // A sample that would add less than this is traced only by chance, and then counts for more.
+  faint: f32,
 }
 
 // What a ray met. `surface` is blank for a miss, and for a shadow that needs no more than `t`.
@@ -32,7 +34,7 @@ struct Meeting {
 fn startInquiry(vertex: Vertex, spread: bool, thorough: bool) -> Inquiry {
   let turns = stage.steadyLamps + select(0u, OPEN_SKY + 1u, thorough);
   let lighting = Lighting(vec3f(0.0), vec3f(0.0), 0.0, vec3f(0.0));
-  return Inquiry(vertex, lighting, false, LightSample(), vec3f(0.0), 0.0, 0u, 0u, turns, spread);
+  return Inquiry(vertex, lighting, false, LightSample(), vec3f(0.0), 0.0, 0u, 0u, turns, spread, 0.0);
 }
 
 // Traces the inquiry's shadow ray if it has one open, and otherwise the integrator's own ray.
@@ -53,16 +55,32 @@ fn traceNext(inquiry: ptr<function, Inquiry>, ownRay: Ray, ownTolerance: f32) ->
   return meeting;
 }
 
+// About the most light that a sample can send to the eye.
+fn promiseOf(vertex: Vertex, sample: LightSample) -> f32 {
+  let shares = scatteredShares(vertex, sample);
+  var light = brightest(sample.light * max(shares.open, shares.behindGlass));
+  if (sample.emitter != 0u) {
+    light *= leafRadiance(sample.emitter);
+  }
+  return light;
+}
+
 // Opens a shadow ray towards the next light that could reach the vertex, if there is one.
 fn aimAtNextLight(inquiry: ptr<function, Inquiry>) {
   let vertex = (*inquiry).vertex;
   while (!(*inquiry).isOpen && (*inquiry).turn < (*inquiry).turns) {
     var sample = sampleLight(vertex, (*inquiry).turn, (*inquiry).spread);
     (*inquiry).turn++;
-    if (brightest(sample.light) > 0.0 && (isInFog(vertex) || dot(vertex.normal, sample.direction) > 0.0)) {
+    var chance = f32(brightest(sample.light) > 0.0 && (isInFog(vertex) || dot(vertex.normal, sample.direction) > 0.0));
+    if (FOLLOWS_PATHS && chance > 0.0 && (*inquiry).faint > 0.0) {
+      chance = min(promiseOf(vertex, sample) / (*inquiry).faint, 1.0);
+      chance *= f32(chance == 1.0 || random2(SPARING_DIMENSION)[(*inquiry).turn & 1u] < chance);
+    }
+    if (chance > 0.0) {
+      sample.light /= chance;
       if ((*inquiry).turn <= stage.steadyLamps + OPEN_SKY) {
         sample.light *= throughFog(vertex.position, sample.direction, sample.reach);
-        (*inquiry).lighting.unshadowed += select(luminance(sample.light) * sample.direction.y / PI, 0.0, sample.emitter != 0u);
+        (*inquiry).lighting.unshadowed += luminance(sample.light) * sample.direction.y / PI;
       }
       (*inquiry).isOpen = true;
       (*inquiry).sample = sample;
@@ -78,11 +96,12 @@ fn receiveLight(inquiry: ptr<function, Inquiry>, light: vec3f) {
   let turn = (*inquiry).turn - 1u;
   if (turn == stage.steadyLamps + OPEN_SKY) {
     (*inquiry).lighting.openness = light;
-  } else if ((*inquiry).vertex.skyReach == FAR) {
+  } else if (isGround((*inquiry).vertex)) {
     // The ground sends no path onwards, and is darkened only by shadows.
-    (*inquiry).lighting.noisy += select(light * sample.direction.y / PI, vec3f(0.0), sample.emitter != 0u);
+    (*inquiry).lighting.noisy += light * sample.direction.y / PI;
   } else {
-    let scattered = light * scatteredShare((*inquiry).vertex, sample, (*inquiry).panes > 0u);
+    let shares = scatteredShares((*inquiry).vertex, sample);
+    let scattered = light * select(shares.open, shares.behindGlass, (*inquiry).panes > 0u);
     let isSteady = turn < stage.steadyLamps && ((*inquiry).spread || sample.density == 0.0);
     (*inquiry).lighting.steady += select(vec3f(0.0), scattered, isSteady);
     (*inquiry).lighting.noisy += select(scattered, vec3f(0.0), isSteady);

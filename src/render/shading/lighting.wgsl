@@ -5,7 +5,8 @@ const LAMP_DIMENSION: u32 = 0;
 const CHOICE_DIMENSION: u32 = 1;
 const SOURCE_DIMENSION: u32 = 2;
 const OCCLUSION_DIMENSION: u32 = 3;
-const LIGHTING_DIMENSIONS: u32 = 4;
+const SPARING_DIMENSION: u32 = 4;
+const LIGHTING_DIMENSIONS: u32 = 5;
 
 // A place where light scatters.
 struct Vertex {
@@ -32,6 +33,10 @@ struct Lighting {
 
 fn isInFog(vertex: Vertex) -> bool {
   return all(vertex.normal == vec3f(0.0));
+}
+
+fn isGround(vertex: Vertex) -> bool {
+  return vertex.skyReach == FAR;
 }
 
 fn surfaceVertex(surface: Surface, ray: Ray) -> Vertex {
@@ -65,21 +70,27 @@ fn diffuseDensity(vertex: Vertex, direction: vec3f) -> f32 {
   return max(dot(vertex.normal, direction), 0.0) / PI;
 }
 
-// The share of a sample's light that goes on to the eye.
-fn scatteredShare(vertex: Vertex, sample: LightSample, crossedGlass: bool) -> vec3f {
+// The share of a sample's light that goes on to the eye. Behind glass, paths leave blurry light wholly to samples, and
+// samples leave sharp reflections to paths.
+struct Shares {
+  open: vec3f,
+  behindGlass: vec3f,
+}
+
+fn scatteredShares(vertex: Vertex, sample: LightSample) -> Shares {
   let lobes = vertex.lobes;
   let chances = lobeChances(lobes);
   let diffuse = diffuseDensity(vertex, sample.direction);
-  // Behind glass, paths leave diffuse light to these samples, and these leave reflections to paths.
-  var weight = lobes.diffuse * diffuse * select(lightShare(sample.density, chances.x * diffuse), 1.0, crossedGlass);
-  if (chances.y > 0.0 && select(sample.emitter == 0u, !crossedGlass, FOLLOWS_PATHS)) {
+  var shares = Shares(lobes.diffuse * diffuse * lightShare(sample.density, chances.x * diffuse), lobes.diffuse * diffuse);
+  if (chances.y > 0.0 && (FOLLOWS_PATHS || sample.emitter == 0u)) {
     // Without paths, a mirror shows a lamp only if its highlight is wide enough to be sampled.
-    let alpha = select(max(lobes.alpha, 0.04), lobes.alpha, FOLLOWS_PATHS);
+    let alpha = select(max(lobes.alpha, BLURRY_ALPHA), lobes.alpha, FOLLOWS_PATHS);
     let density = reflectionDensity(vertex.normal, vertex.toEye, sample.direction, alpha);
-    let share = lightShare(sample.density, chances.y * density);
-    weight += lobes.reflection * density * unmasked(dot(vertex.normal, sample.direction), alpha) * share;
+    let reflected = lobes.reflection * density * unmasked(dot(vertex.normal, sample.direction), alpha);
+    shares.open += reflected * lightShare(sample.density, chances.y * density);
+    shares.behindGlass += reflected * f32(alpha >= BLURRY_ALPHA);
   }
-  return weight;
+  return shares;
 }
 
 // After the steady lamps, these are sampled in turn.
@@ -101,7 +112,7 @@ fn sampleLight(vertex: Vertex, turn: u32, spread: bool) -> LightSample {
     sample.density *= choice.chance;
     return sample;
   }
-  if (source == GLOWING_SURFACES && stage.hasEmitters != 0u) {
+  if (source == GLOWING_SURFACES && stage.hasEmitters != 0u && !isGround(vertex)) {
     return sampleEmitter(vertex.position, vertex.normal, random2(CHOICE_DIMENSION).x, random2(SOURCE_DIMENSION));
   }
   if (FOLLOWS_PATHS && source == ENVIRONMENT_IMAGE && stage.environmentCells.x != 0u) {
@@ -111,7 +122,7 @@ fn sampleLight(vertex: Vertex, turn: u32, spread: bool) -> LightSample {
   }
   if (source == OPEN_SKY && vertex.skyReach > 0.0) {
     // Rays of many lengths make near things hide more of the sky than far ones.
-    let along = random2(CHOICE_DIMENSION + 4u).x;
+    let along = random2(SPARING_DIMENSION + 1u).x;
     let reach = min(vertex.skyReach * (0.05 + 2.0 * along * along), FAR);
     return LightSample(cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION)), reach, vec3f(1.0), 0.0, 0u);
   }

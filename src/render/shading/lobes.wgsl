@@ -2,6 +2,8 @@
 // the eye and sum to at most 1, so no material gains energy, and previews can follow each lobe without noise.
 
 const SMOOTHEST_ALPHA: f32 = 5e-4;
+// A reflection this wide shows no image, and is treated as diffuse light is.
+const BLURRY_ALPHA: f32 = 0.03;
 
 struct Lobes {
   diffuse: vec3f,
@@ -69,7 +71,11 @@ fn lobesAt(surface: Surface, toEye: vec3f) -> Lobes {
   lobes.reflection = plastic * coat + metal * shine;
   if (clear > 0.0) {
     lobes.eta = select(material.ior, mediumIor(surface.mediumBefore) / material.ior, surface.entering);
-    let reflected = fresnel(cosine, lobes.eta);
+    // Light may reflect many times inside a body, and a rough lobe would lose some each time.
+    lobes.alpha = select(SMOOTHEST_ALPHA, lobes.alpha, surface.entering);
+    var reflected = fresnel(cosine, lobes.eta);
+    // Some facets of a rough surface let light out at any angle.
+    reflected = min(reflected, 1.0 - 0.6 * smoothstep(0.1, 0.5, material.roughness));
     lobes.reflection += clear * reflected;
     lobes.refraction = clear * (1.0 - reflected) * surfaceTint(material);
   }

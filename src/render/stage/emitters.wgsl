@@ -10,9 +10,11 @@ fn emitterNode(offset: u32) -> EmitterNode {
 fn emitterWeight(node: EmitterNode, point: vec3f, normal: vec3f) -> f32 {
   let half = 0.5 * (node.high - node.low);
   let offset = node.low + half - point;
-  let scale = inverseSqrt(dot(offset, offset) + 0.25 * dot(half, half));
-  let cosine = saturate((dot(normal, offset) + dot(abs(normal), half)) * scale + 1.0 - dot(normal, normal) - 1e-6);
-  return node.power * cosine * scale * scale;
+  let gap = max(abs(offset) - half, vec3f(0.0));
+  // A bound on the cosine: the box's greatest height over the surface, at its least distance.
+  let height = dot(normal, offset) + dot(abs(normal), half);
+  let cosine = saturate(height * inverseSqrt(dot(gap, gap) + 1e-30) + 1.0 - dot(normal, normal));
+  return node.power * cosine / (dot(offset, offset) + 0.25 * dot(half, half));
 }
 
 fn firstChildChance(first: EmitterNode, second: EmitterNode, point: vec3f, normal: vec3f) -> f32 {
@@ -61,6 +63,13 @@ fn leafDensity(leaf: EmitterNode, point: vec3f, direction: vec3f) -> f32 {
   let total = dot(faceWeights(leaf, point), vec3f(1.0));
   let t = spanInBox(point, inverseDirection(direction), leaf.low, leaf.high).x;
   return select(0.0, t * t * t / max(total, 1e-30), total > 0.0 && t > 0.0);
+}
+
+// Roughly the radiance of what a leaf holds.
+fn leafRadiance(offset: u32) -> f32 {
+  let leaf = emitterNode(offset);
+  let size = leaf.high - leaf.low;
+  return leaf.power / dot(size, size.yzx);
 }
 
 fn sampleEmitter(position: vec3f, normal: vec3f, random: f32, u: vec2f) -> LightSample {

@@ -7,7 +7,7 @@ import { aroundY } from '../../scene/stage/resolve-camera.ts';
 const EARTH_RADIUS = 6360;
 const [AIR_HEIGHT, HAZE_HEIGHT, OZONE_HEIGHT] = [8, 1.2, 25];
 const AIR: Vec3 = [5.8e-3, 13.5e-3, 33.1e-3];
-const OZONE: Vec3 = [0.4e-3, 1.15e-3, 0.05e-3];
+const OZONE: Vec3 = [0.45e-3, 1.5e-3, 0.05e-3];
 const HAZE_ANISOTROPY = 0.72;
 const MARCH_STEPS = 10;
 /** Light that has scattered more than once, as a phase function that is the same in all directions. */
@@ -15,10 +15,12 @@ const RESCATTERED = 0.055;
 const NOON_ELEVATION = radians(60);
 
 /** The mean radiance of the sky by day. A sun of intensity 3 then gives a white floor about twice as much. */
-const DAY_RADIANCE = 0.5;
+const DAY_RADIANCE = 0.48;
+/** The power to which brightness is raised, so that the glow around a low sun keeps its colour on a screen. */
+const CONTRAST = 0.7;
 const NIGHT: { zenith: Vec3; horizon: Vec3 } = { zenith: [0.004, 0.008, 0.024], horizon: [0.014, 0.022, 0.046] };
 const MOONLIGHT: Vec3 = [0.034, 0.05, 0.09];
-const GROUND: Vec3 = [0.36, 0.36, 0.37];
+const GROUND: Vec3 = [0.42, 0.405, 0.4];
 
 export const mixColors = (a: Vec3, b: Vec3, share: number): Vec3 => add(scale(a, 1 - share), scale(b, share));
 
@@ -60,7 +62,7 @@ function depthToSpace(altitude: number, rise: number, haze: number): Vec3 {
 /** The colour of sunlight at the ground, about 1 when the sun is high. `rise` is the sine of its elevation. */
 export function sunlight(rise: number, haze: number): Vec3 {
   const [depth, overhead] = [depthToSpace(0, Math.max(rise, 0), haze), depthToSpace(0, 1, haze)];
-  const color = perAxis((axis) => Math.exp(0.8 * (0.5 * overhead[axis] - depth[axis])));
+  const color = perAxis((axis) => Math.exp(0.8 * (0.35 * overhead[axis] - depth[axis])));
   return scale(color, smoothstep(-0.03, 0.02, rise) * luminanceOf(color) ** -0.65);
 }
 
@@ -100,21 +102,25 @@ function scattered(rise: number, bearing: number, sunRise: number, haze: number)
 /** The radiance of the sky, and of the ground below it, by the sine of the elevation and the bearing from the sun. */
 export function skyRadiance(sunRise: number, haze: number): (rise: number, bearing: number) => Vec3 {
   const sun = Math.max(sunRise, -0.12);
-  const probes = [0.15, 0.6].flatMap((rise) => [0.85, 0, -0.85].map((bearing) => scattered(rise, bearing, sun, haze)));
+  const adapted = (rise: number, bearing: number): Vec3 => {
+    const light = scattered(rise, bearing, sun, haze);
+    return scale(light, (luminanceOf(light) + 1e-30) ** (CONTRAST - 1));
+  };
+  const probes = [0.15, 0.6].flatMap((rise) => [0.85, 0, -0.85].map((bearing) => adapted(rise, bearing)));
   const mean = scale(probes.reduce(add), 1 / probes.length);
   const brightness = DAY_RADIANCE * (0.55 * smoothstep(-0.2, 0.06, sunRise) ** 2 + 0.45 * smoothstep(0, 0.5, sunRise));
   const gain = brightness / luminanceOf(mean);
   const above = (rise: number, bearing: number): Vec3 =>
-    add(scale(scattered(rise, bearing, sun, haze), gain), mixColors(NIGHT.horizon, NIGHT.zenith, Math.sqrt(rise)));
+    add(scale(adapted(rise, bearing), gain), mixColors(NIGHT.horizon, NIGHT.zenith, Math.sqrt(rise)));
   const falling = add(add(scale(mean, gain), NIGHT.horizon), scale(sunlight(sunRise, haze), Math.max(sunRise, 0)));
   const ground = perAxis((axis) => GROUND[axis] * falling[axis]);
   const horizons = new Map<number, Vec3>();
   // The lowest few degrees of a real sky are a murky band, so they take the colour from just above.
-  const LOWEST = 0.045;
+  const LOWEST = 0.04;
   return (rise, bearing) => {
     if (rise > 0) return above(Math.hypot(rise, LOWEST * (1 - rise)), bearing);
     const horizon = horizons.get(bearing) ?? above(LOWEST, bearing);
     horizons.set(bearing, horizon);
-    return mixColors(ground, horizon, Math.exp(5 * rise));
+    return mixColors(ground, horizon, Math.exp(6 * rise));
   };
 }

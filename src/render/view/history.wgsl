@@ -55,13 +55,43 @@ fn tapAround(place: vec2f, corner: u32) -> Tap {
   return Tap(pixel.x + pixel.y * u32(past.pictureSize.x), weights.x * weights.y);
 }
 
+fn catmullRom(x: f32) -> vec4f {
+  return 0.5 * vec4f(((2.0 - x) * x - 1.0) * x, (3.0 * x - 5.0) * x * x + 2.0, ((4.0 - 3.0 * x) * x + 1.0) * x, (x - 1.0) * x * x);
+}
+
+// A cubic filter, because a linear one would blur the picture a little more in every frame.
 fn pastColor(place: vec2f) -> vec4f {
+  let across = catmullRom(fract(place.x - 0.5));
+  let down = catmullRom(fract(place.y - 0.5));
+  let first = vec2i(floor(place - 0.5)) - 1;
+  let size = vec2i(past.pictureSize);
+  let columns = clamp(first.x + vec4i(0, 1, 2, 3), vec4i(0), vec4i(size.x - 1));
   var color = vec4f(0.0);
-  for (var corner = 0u; corner < 4u; corner++) {
-    let tap = tapAround(place, corner);
-    color += tap.weight * earlier[tap.slot];
+  for (var y = 0; y < 4; y++) {
+    let row = columns + clamp(first.y + y, 0, size.y - 1) * size.x;
+    color += down[y] * (across.x * earlier[row.x] + across.y * earlier[row.y] + across.z * earlier[row.z] + across.w * earlier[row.w]);
   }
-  return color;
+  return clamp(color, vec4f(0.0), vec4f(FAR, FAR, FAR, 1.0));
+}
+
+// This frame's noisy light, from those of the four nearest pixels that looked for it. In a is how far to trust it.
+fn nearbyLight(pixel: vec2u) -> vec4f {
+  let last = vec2u(stage.pictureSize) - 1u;
+  let apart = (pixel ^ min(seekerInQuad(past.frame), last)) & vec2u(1u);
+  let before = select(pixel + apart, pixel - apart, pixel >= apart);
+  let after = select(before, pixel + apart, pixel + apart <= last);
+  let shape = sheets[sheetSlot(SHEET_SHAPE, pixel)];
+  let slope = sheets[sheetSlot(SHEET_SLOPE, pixel)];
+  var sum = vec4f(0.0);
+  for (var corner = 0u; corner < 4u; corner++) {
+    let tap = select(before, after, vec2u(corner & 1u, corner >> 1u) != vec2u(0u));
+    let difference = sheets[sheetSlot(SHEET_SHAPE, tap)] - shape;
+    let stride = difference.w - dot(slope.xy, vec2f(tap) - vec2f(pixel));
+    let unlikeness = 1.0 + 6.0 * dot(difference.xyz, difference.xyz) + min(0.3 * abs(stride), 30.0);
+    let weight = min(4.0 * sheets[sheetSlot(SHEET_SLOPE, tap)].w / slope.w, 1.0) / (unlikeness * unlikeness);
+    sum += 0.25 * weight * vec4f(sheets[sheetSlot(SHEET_SIGNAL, tap)].rgb, 1.0);
+  }
+  return vec4f(sum.rgb / sum.a, sum.a);
 }
 
 @compute @workgroup_size(8, 8)
@@ -85,9 +115,10 @@ fn steadyLight(@builtin(global_invocation_id) invocation: vec3u) {
       total += tap.weight;
     }
   }
-  let frames = select(0.0, min(kept.a / total, past.lightFrames), total > 0.02) + 1.0;
-  let light = mix(kept.rgb / total, sheets[sheetSlot(SHEET_SIGNAL, pixel)].rgb, 1.0 / frames);
-  sheets[sheetSlot(SHEET_SIGNAL, pixel)] = vec4f(light, 0.0);
+  let fresh = nearbyLight(pixel);
+  let frames = select(0.0, min(kept.a / total, past.lightFrames), total > 0.02) + fresh.a;
+  let light = mix(kept.rgb / total, fresh.rgb, fresh.a / frames);
+  sheets[sheetSlot(SHEET_OTHER_SIGNAL, pixel)] = vec4f(light, 0.0);
   later[2u * frameSlot(pixel)] = vec4f(light, frames);
   later[2u * frameSlot(pixel) + 1u] = vec4f(normal, t);
 }

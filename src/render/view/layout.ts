@@ -15,4 +15,12 @@ export const Past = defineStruct('Past', {
   halfSize: 'vec2f',
   shift: 'vec2f',
   pictureSize: 'vec2f',
+  /** The number of the present frame. */
+  frame: 'u32',
+});
+
+export const Grid = defineStruct('Grid', {
+  /** The world's origin, in device space. */
+  origin: 'vec3f',
+  spacing: 'f32',
 });

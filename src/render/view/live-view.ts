@@ -1,22 +1,22 @@
-import type { DeviceBuffer } from '../../device/device.ts';
 import type { Vec2 } from '../../math/vector.ts';
 import type { Scene } from '../../scene/scene.ts';
+import type { Camera } from '../../scene/stage/index.ts';
 import { sceneCamera } from '../../scene/stage/scene-camera.ts';
 import { Developer } from '../develop/developer.ts';
 import { COLOR_PLANES, PLANE_BYTES } from '../film.ts';
-import { historyProgram } from '../programs.ts';
 import type { DrawOptions, Frame } from '../renderer.ts';
 import { type RenderSettings, resolveSettings } from '../settings.ts';
 import type { DeviceStage, Shot } from '../stage/device-stage.ts';
 import { sunHeading } from '../stills.ts';
 import { traceFilm } from '../trace-film.ts';
 import { Workspace } from '../workspace.ts';
+import { Changes } from './changes.ts';
 import { matrixCamera } from './matrix-camera.ts';
 import { type Exposure, MovingFrames } from './moving-frames.ts';
+import { drawOverlays, type Overlays } from './overlays.ts';
 import { Pacer, shrunk } from './pacer.ts';
 import { compileRestKernels, RestingPicture, type RestKernels } from './resting-picture.ts';
 import type { Screen } from './screen.ts';
-import { selectionOf } from './selection.ts';
 
 const LIMITS_BY_DEVICE = {
   accelerated: { frameTime: 16, pixels: 3840 * 2160, timedEvery: 4 },
@@ -37,9 +37,8 @@ export class LiveView {
   readonly #moving: MovingFrames;
   readonly #pacer: Pacer;
   readonly #limits: (typeof LIMITS_BY_DEVICE)['other'];
-  #seen: { scene?: Scene; document?: object; content?: string; view?: string; outline?: string; heading: number } = {
-    heading: 0,
-  };
+  readonly #changes = new Changes();
+  #heading = 0;
   #stillFrames = 0;
   #drawnFrames = 0;
   #rest: RestingPicture | undefined;
@@ -66,99 +65,82 @@ export class LiveView {
   }
 
   async draw(scene: Scene, options: DrawOptions): Promise<Frame> {
-    const { stage } = this;
-    const { camera = {}, samples, outline = [], frameTime = this.#limits.frameTime } = options;
-    const plain = 'clipFromCamera' in camera ? { position: [0, 0, 1] as const } : camera;
-    const settings = resolveSettings(
-      scene,
-      { ...options, camera: plain, samples: samples || undefined, quality: 'final' },
-      stage.device.info,
+    const { samples, outline, grid, frameTime = this.#limits.frameTime } = options;
+    const changes = this.#changes;
+    const isNewScene = changes.differs('scene', scene);
+    const { shot, settings } = this.#plan(scene, options, isNewScene);
+    const isNewPass = changes.differs('pass', settings.pass);
+    const isEdited = changes.isEdited(shot.document) || isNewScene || isNewPass;
+    const hasMoved = changes.differs(
+      'view',
+      JSON.stringify([shot.camera, settings.width, settings.height, settings.film, samples]),
     );
-    const document = scene.at(settings.time);
-    const mostPixels = Math.min(this.#limits.pixels, stage.device.maxBufferBytes / (COLOR_PLANES * PLANE_BYTES));
-    const size = shrunk([settings.width, settings.height], mostPixels);
-    const resolved =
-      'clipFromCamera' in camera
-        ? matrixCamera(camera, 1)
-        : sceneCamera(document, settings.width / settings.height, camera);
-    // A game that moves the scene's camera must not drag the default sun along.
-    const heading =
-      scene === this.#seen.scene && (plain.position || document.camera?.position)
-        ? this.#seen.heading
-        : sunHeading(scene, plain);
-    const shot: Shot = {
-      document,
-      camera: resolved,
-      heading,
-      size,
-      film: settings.film,
-      lighting: 'glances',
-      rays: Infinity,
-    };
+    // A still picture, or a frame that failed, has left something else on the stage.
+    const isDisturbed = this.stage.shot !== (this.#rest ?? this.#exposure)?.shot;
+    this.#stillFrames = isEdited || hasMoved || isDisturbed || changes.isStreaming ? 0 : this.#stillFrames + 1;
+    if (this.#stillFrames === 0) this.#rest = undefined;
+    if (isNewScene) this.#moving.forget();
 
-    const { camera: _, ...content } = document;
-    const seen = this.#seen;
-    const view = JSON.stringify([resolved, settings.width, settings.height, settings.film, samples]);
-    const isEdited =
-      !isShallowEqual(content, seen.document) || this.#contentKey(settings) !== seen.content || stage.scene.isStreaming;
-    if (isEdited || view !== seen.view || stage.shot !== (this.#rest?.shot ?? this.#exposure?.shot)) {
-      this.#stillFrames = 0;
-      this.#rest = undefined;
-    } else this.#stillFrames++;
-    if (scene !== seen.scene) this.#moving.forget();
-
-    const wasConverged = this.#stillFrames > 0 && this.#frame?.converged === true;
     const tracesPaths = samples !== 0 && settings.pass === 'color';
-    let exposure: Exposure | undefined;
-    if (!wasConverged) {
-      exposure =
-        tracesPaths && (await this.#startRest(shot, settings))
-          ? await this.#rest?.advance(frameTime, this.#moving)
-          : await this.#exposeMoving(shot, settings, {
-              isEdited,
-              frameTime,
-              isSharp: !tracesPaths && this.#stillFrames >= STILL_FRAMES.resting,
-            });
+    const isResting = this.#stillFrames >= STILL_FRAMES.resting;
+    let converged = this.#stillFrames > 0 && this.#frame?.converged === true;
+    let fresh: Exposure | undefined;
+    const rest = tracesPaths && isResting && !converged ? await this.#restingPicture(shot, settings) : undefined;
+    if (rest) {
+      fresh = await rest.advance(frameTime, this.#moving);
+      converged = rest.isDone;
+    } else if (!converged) {
+      fresh = await this.#exposeMoving(shot, settings, { isEdited, frameTime, isSharp: !tracesPaths && isResting });
+      converged = !tracesPaths && (settings.pass === 'color' ? this.#stillFrames >= STILL_FRAMES.converged : isResting);
     }
-    const outlineKey = JSON.stringify(outline);
-    this.#seen = { scene, document: content, content: this.#contentKey(settings), view, outline: outlineKey, heading };
-    this.#drawnVariant = stage.variant;
-    this.#exposure = exposure ?? (this.#exposure as Exposure);
-    const {
-      linear,
-      surfaces,
-      shot: {
-        size: [width, height],
-      },
-    } = this.#exposure;
-    const pixels =
-      !exposure && outlineKey === seen.outline && this.#frame
-        ? this.#frame.pixels
-        : await this.#show(this.#exposure, outline);
-    const enough = settings.pass === 'color' ? STILL_FRAMES.converged : STILL_FRAMES.resting;
-    const converged = wasConverged || (tracesPaths ? this.#rest?.isDone === true : this.#stillFrames >= enough);
-    this.#frame = { converged, samples: this.#exposure.samples, width, height, pixels, linear, surfaces };
+    this.#drawnVariant = this.stage.variant;
+    this.#exposure = fresh ?? (this.#exposure as Exposure);
+    const isStale = changes.differs('overlays', JSON.stringify([outline, grid])) || fresh;
+    this.#frame = { ...(isStale || !this.#frame ? await this.#show(this.#exposure, options) : this.#frame), converged };
     return this.#frame;
   }
 
   /** Makes the next frame start afresh. */
   forget(): void {
-    this.#seen = { heading: 0 };
+    this.#changes.forget();
   }
 
   dispose(): void {
     this.#space.dispose();
   }
 
-  /** What changes a picture without changing the document. */
-  #contentKey({ pass }: RenderSettings): string {
-    return `${pass} ${this.stage.scene.voxelObjects.reduce((sum, { world }) => sum + world.version, 0)}`;
+  #plan(scene: Scene, options: DrawOptions, isNewScene: boolean): { shot: Shot; settings: RenderSettings } {
+    const { device } = this.stage;
+    const { camera = {}, samples } = options;
+    const keys: Camera = 'clipFromCamera' in camera ? { position: [0, 0, 1] } : camera;
+    const settings = resolveSettings(
+      scene,
+      { ...options, camera: keys, samples: samples || undefined, quality: 'final' },
+      device.info,
+    );
+    const { width, height, time, film } = settings;
+    const document = scene.at(time);
+    // A game that moves the scene's camera must not drag the default sun along.
+    if (isNewScene || !(keys.position ?? document.camera?.position)) this.#heading = sunHeading(scene, keys);
+    const shot: Shot = {
+      document,
+      film,
+      camera: 'clipFromCamera' in camera ? matrixCamera(camera) : sceneCamera(document, width / height, camera),
+      heading: this.#heading,
+      size: shrunk(
+        [width, height],
+        Math.min(this.#limits.pixels, device.maxBufferBytes / (COLOR_PLANES * PLANE_BYTES)),
+      ),
+      lighting: 'glances',
+      rays: Infinity,
+    };
+    return { shot, settings };
   }
 
-  /** Whether the path tracer has taken over. It compiles while real-time frames go on. */
-  async #startRest(shot: Shot, settings: RenderSettings): Promise<boolean> {
+  /** The path tracer's picture, once its kernels are ready. They compile while real-time frames go on. */
+  async #restingPicture(shot: Shot, settings: RenderSettings): Promise<RestingPicture | undefined> {
     const { stage } = this;
-    if (this.#rest || this.#stillFrames < STILL_FRAMES.resting) return this.#rest !== undefined;
+    if (this.#rest) return this.#rest;
     if (this.#restKernels?.variant !== stage.variant) {
       const kernels: Compilation = { variant: stage.variant };
       this.#restKernels = kernels;
@@ -168,7 +150,7 @@ export class LiveView {
       );
     }
     if (this.#restKernels?.failure) throw this.#restKernels.failure;
-    if (!this.#restKernels?.ready) return false;
+    if (!this.#restKernels?.ready) return undefined;
     this.#rest = new RestingPicture(
       stage,
       this.#space,
@@ -177,7 +159,7 @@ export class LiveView {
       this.#restKernels.ready,
     );
     await stage.update(this.#rest.shot);
-    return true;
+    return this.#rest;
   }
 
   async #exposeMoving(
@@ -189,6 +171,7 @@ export class LiveView {
     const size: Vec2 = frame.isSharp ? whole.size : shrunk(whole.size, this.#pacer.pixels);
     const shot: Shot = { ...whole, size, lighting: settings.pass === 'color' ? 'glances' : 'none' };
     await stage.update(shot);
+    this.#changes.noteUpload(stage.scene);
     let exposure: Exposure | undefined;
     const expose = async (): Promise<void> => {
       exposure =
@@ -211,23 +194,12 @@ export class LiveView {
   }
 
   async #show(
-    { developer, linear, surfaces, shot }: Exposure,
-    outline: NonNullable<DrawOptions['outline']>,
-  ): Promise<DeviceBuffer> {
-    const { device, scene } = this.stage;
+    { developer, linear, surfaces, shot, samples }: Exposure,
+    overlays: Overlays,
+  ): Promise<Omit<Frame, 'converged'>> {
     const pixels = await developer.print('bytes', shot.lighting === 'none' ? undefined : linear);
-    if (outline.length > 0) {
-      const ids = selectionOf(scene, outline);
-      const selection = this.#space.take('selection', ids.byteLength);
-      device.write(selection, 0, ids);
-      const kernel = await device.kernel(await historyProgram(), 'drawOutline');
-      device.dispatch(kernel, { frameSize: Uint32Array.from(shot.size), pixels, surfaces, selection }, ...shot.size);
-    }
+    await drawOverlays(this.stage, this.#space, { pixels, surfaces, size: shot.size }, overlays);
     await this.screen?.(pixels, ...shot.size);
-    return pixels;
+    return { samples, width: shot.size[0], height: shot.size[1], pixels, linear, surfaces };
   }
-}
-
-function isShallowEqual(a: object, b: object = {}): boolean {
-  return Object.keys({ ...a, ...b }).every((key) => Reflect.get(a, key) === Reflect.get(b, key));
 }

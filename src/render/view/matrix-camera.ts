@@ -3,8 +3,7 @@ import { normalize, perAxis, scale, type Vec3 } from '../../math/vector.ts';
 import type { ResolvedCamera } from '../../scene/stage/index.ts';
 import type { CameraMatrices } from '../renderer.ts';
 
-/** `focus` only sets the scale by which depths are compared. */
-export function matrixCamera({ worldFromCamera, clipFromCamera: clip }: CameraMatrices, focus: number): ResolvedCamera {
+export function matrixCamera({ worldFromCamera, clipFromCamera: clip }: CameraMatrices): ResolvedCamera {
   const column = (index: number): Vec3 => perAxis((axis) => worldFromCamera[4 * index + axis]);
   const isFlat = clip[11] === 0;
   const camera: ResolvedCamera = {
@@ -16,7 +15,7 @@ export function matrixCamera({ worldFromCamera, clipFromCamera: clip }: CameraMa
     halfSize: [1 / clip[0], 1 / clip[5]],
     shift: isFlat ? [-clip[12] / clip[0], -clip[13] / clip[5]] : [clip[8] / clip[0], clip[9] / clip[5]],
     lensRadius: 0,
-    focus,
+    focus: 1,
   };
   const { projection, ...numbers } = camera;
   if (Object.values(numbers).flat().every(Number.isFinite)) return camera;

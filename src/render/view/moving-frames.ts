@@ -49,6 +49,7 @@ export class MovingFrames {
     const past = Past.pack({
       ...cameraValues(before.camera, before.size, stage.scene.origin),
       isSame: Number(isSame),
+      frame: this.#count,
       lightFrames: this.#last && !isEdited ? KEPT_FRAMES.light : 0,
       colorFrames,
     });
@@ -67,6 +68,7 @@ export class MovingFrames {
       { ...common, film, batch: batchOf(region, settings, [this.#count, this.#count + 1]) },
       width,
       height,
+      2,
     );
     const developer = new Developer(space, { buffer: film, region }, { ...settings, height, quality: 'preview' });
     await developer.compose((sheets) =>
@@ -88,6 +90,7 @@ export class MovingFrames {
     const past = Past.pack({
       ...cameraValues(shot.camera, shot.size, scene.origin),
       isSame: 0,
+      frame: 0,
       lightFrames: 0,
       colorFrames: share,
     });

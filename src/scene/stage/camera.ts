@@ -40,6 +40,7 @@ export const cameraSchema = z
     height: optional(positive, 'The height that an orthographic camera sees.'),
     view: optional(z.enum(VIEW_NAMES), 'Frames the scene from a named direction.'),
     orbit: optional(vec2, 'Frames the scene from [azimuth, elevation]. Azimuth 0 is +z and 90 is +x.'),
+    subject: optional(z.strictObject({ min: vec3, max: vec3 }), 'The box to frame, in place of the scene.'),
     turn: optional(finite, 'Swings the camera around the subject, in degrees. The framing then suits every angle.'),
     zoom: optional(positive, 'Magnifies the picture.', 1),
     aperture: optional(nonNegative, 'Diameter of the lens. Above 0 it blurs what is out of focus.', 0),

@@ -44,7 +44,7 @@ export interface EnvironmentPicture {
 /** What surrounds the scene. Once loaded, an image carries its `picture`. */
 export type Environment = Readonly<z.output<typeof environmentSchema>> & { readonly picture?: EnvironmentPicture };
 
-export const FOG_DEFAULTS = { color: '#ffffff', height: 0, anisotropy: 0.5 } as const;
+export const FOG_DEFAULTS = { color: '#eeeeee', height: 0, anisotropy: 0.5 } as const;
 
 export const fogSchema = z.strictObject({
   density: nonNegative,

@@ -48,7 +48,7 @@ export function resolveCamera(camera: Camera, aspect: number, subject: () => rea
   const slope = Math.tan(radians(camera.fov ?? (camera.position ? DEFAULT_FOV : FRAMING_FOV)) / 2);
   const placed = camera.position
     ? aim(camera, camera.position, slope)
-    : frame(camera, projection, [slope * aspect, slope], subject());
+    : frame(camera, projection, [slope * aspect, slope], camera.subject ? [camera.subject] : subject());
   const { pivot, distance, halfHeight, position, right, up, forward } = placed;
   const half = (projection === 'orthographic' ? (camera.height ?? 2 * halfHeight) / 2 : slope) / (camera.zoom ?? 1);
   const swing = (vector: Vec3): Vec3 => aroundY(vector, camera.turn ?? 0);

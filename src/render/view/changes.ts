@@ -1,0 +1,42 @@
+import type { SceneDocument } from '../../scene/document.ts';
+import type { DeviceScene } from '../../scene/trace/device-scene.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
+
+/** Notices what differs from one frame to the next. */
+export class Changes {
+  readonly #known = new Map<string, unknown>();
+  #worlds: readonly { world: VoxelWorld; version: number }[] = [];
+  #isStreaming = false;
+
+  /** Whether a value is not the one last given under this name. */
+  differs(name: string, value: unknown): boolean {
+    const before = this.#known.get(name);
+    this.#known.set(name, value);
+    return before !== value;
+  }
+
+  /** Whether anything in a scene but its camera has changed. */
+  isEdited({ objects, materials, definitions, lights, environment, fog }: SceneDocument): boolean {
+    const parts = Object.entries({ objects, materials, definitions, lights, environment, fog });
+    const changed = parts.filter(([name, part]) => this.differs(name, part));
+    return changed.length > 0 || this.#worlds.some(({ world, version }) => world.version !== version);
+  }
+
+  /** Whether endless terrain was still arriving at the last upload. */
+  get isStreaming(): boolean {
+    return this.#isStreaming;
+  }
+
+  /** Call it straight after an update, so that an edit made while the frame is drawn counts towards the next. */
+  noteUpload({ voxelObjects, isStreaming }: DeviceScene): void {
+    this.#worlds = [...new Set(voxelObjects.map(({ world }) => world))].map((world) => ({
+      world,
+      version: world.version,
+    }));
+    this.#isStreaming = isStreaming;
+  }
+
+  forget(): void {
+    this.#known.clear();
+  }
+}

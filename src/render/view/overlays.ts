@@ -1,0 +1,65 @@
+import type { DeviceBuffer } from '../../device/device.ts';
+import { scale, type Vec2 } from '../../math/vector.ts';
+import type { DeviceScene } from '../../scene/trace/device-scene.ts';
+import { VOXEL_ID } from '../../scene/trace/source.ts';
+import { historyProgram } from '../programs.ts';
+import type { DrawOptions } from '../renderer.ts';
+import type { DeviceStage } from '../stage/device-stage.ts';
+import type { Workspace } from '../workspace.ts';
+import { Grid } from './layout.ts';
+
+export type Overlays = Pick<DrawOptions, 'outline' | 'grid'>;
+
+/** Draws an editor's grid and outlines over the pixels of a frame. */
+export async function drawOverlays(
+  stage: DeviceStage,
+  space: Workspace,
+  frame: { pixels: DeviceBuffer; surfaces: DeviceBuffer; size: Vec2 },
+  { outline = [], grid }: Overlays,
+): Promise<void> {
+  const { device, scene } = stage;
+  const { pixels, surfaces, size } = frame;
+  const bindings = { stage: stage.bindings.stage, frameSize: Uint32Array.from(size), pixels, surfaces };
+  if (grid && grid.spacing > 0) {
+    const kernel = await device.kernel(await historyProgram(), 'drawGrid');
+    device.dispatch(
+      kernel,
+      { ...bindings, grid: Grid.pack({ origin: scale(scene.origin, -1), spacing: grid.spacing }) },
+      ...size,
+    );
+  }
+  if (outline.length === 0) return;
+  const ids = selectionOf(scene, outline);
+  const selection = space.take('selection', ids.byteLength);
+  device.write(selection, 0, ids);
+  device.dispatch(await device.kernel(await historyProgram(), 'drawOutline'), { ...bindings, selection }, ...size);
+}
+
+type Range = [first: number, end: number];
+
+/** The `selection` of outline.wgsl: the ids of the surfaces of some nodes, each given by its child indices. */
+function selectionOf(scene: DeviceScene, paths: readonly (readonly number[])[]): Uint32Array {
+  const { ends, indices, count } = scene.sdf.field.list;
+  // Steps that modifiers add have no index of their own.
+  const find = ([first, end]: Range, path: readonly number[]): Range[] => {
+    const found: Range[] = [];
+    for (let step = first; step < end; step = Math.max(ends[step], step + 1)) {
+      if (indices[step] < 0) found.push(...find([step + 1, ends[step]], path));
+      else if (indices[step] !== path[0]) continue;
+      else if (path.length === 1) found.push([step, Math.max(ends[step], step + 1)]);
+      else found.push(...find([step + 1, ends[step]], path.slice(1)));
+    }
+    return found;
+  };
+  const steps = paths.flatMap((path) => find([0, count], path)).sort((a, b) => a[0] - b[0]);
+  const objects = scene.voxelObjects.flatMap(({ step }, index): Range[] =>
+    steps.some(([first, end]) => step >= first && step < end) ? [[VOXEL_ID + index, VOXEL_ID + index + 1]] : [],
+  );
+  const edges: number[] = [];
+  for (const [first, end] of [...steps, ...objects]) {
+    const last = edges.length - 1;
+    if (first + 1 <= edges[last]) edges[last] = Math.max(edges[last], end + 1);
+    else edges.push(first + 1, end + 1);
+  }
+  return Uint32Array.from([edges.length / 2, ...edges]);
+}
