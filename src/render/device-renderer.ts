@@ -87,7 +87,8 @@ export class DeviceRenderer implements Renderer {
   }
 
   async draw(scene: Scene, options: DrawOptions = {}): Promise<Frame> {
-    const stale = this.#jobs > 0 && this.#rig.view?.interim && (await this.#patiently(this.#queue.then(() => undefined)));
+    const stale =
+      this.#jobs > 0 && this.#rig.view?.interim && (await this.#patiently(this.#queue.then(() => undefined)));
     if (stale) return stale;
     return this.#patiently(
       this.#enqueue(async (rig) => {

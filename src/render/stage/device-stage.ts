@@ -47,9 +47,9 @@ export class DeviceStage {
     this.scene = new DeviceScene(device);
   }
 
-  /** Changes when the scene needs other kernels than before. */
+  /** Changes when the scene needs other kernels than before. The CPU's suit every scene. */
   get variant(): string {
-    return JSON.stringify(this.scene.constants);
+    return this.device.info.kind === 'cpu' ? 'cpu' : JSON.stringify(this.scene.constants);
   }
 
   kernel(program: Program, entryPoint: string, countsSteps = false): Promise<Kernel> {
