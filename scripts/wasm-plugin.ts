@@ -5,10 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'rolldown';
 import type { compile } from '../src/device/cpu/compiler/compile.ts';
 import type { Source } from '../src/device/program.ts';
+import type { withRareFormulas } from '../src/sdf/rare-formulas.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 const SUFFIX = '?wasm';
 const COMPILER = fileURLToPath(new URL('../src/device/cpu/compiler/compile.ts', import.meta.url));
+const RARE_FORMULAS = fileURLToPath(new URL('../src/sdf/rare-formulas.ts', import.meta.url));
 const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
 
 /** Source files import `.wgsl`, so Node can run them only as a bundle. */
@@ -54,6 +56,7 @@ async function cached(key: string, make: () => Promise<string>): Promise<string>
 /** Imports `NAME.program.ts?wasm` as the `CompiledProgram` of the `source` that the module exports. */
 export function wasmPlugin(): Plugin & { enforce: 'pre' } {
   let compiler: ReturnType<typeof bundle> | undefined;
+  let formulas: ReturnType<typeof bundle> | undefined;
   return {
     name: 'wasm',
     enforce: 'pre',
@@ -68,9 +71,14 @@ export function wasmPlugin(): Plugin & { enforce: 'pre' } {
       filter: { id: /\?wasm$/ },
       async handler(id) {
         compiler ??= bundle(COMPILER);
-        const [program, { code }] = await Promise.all([bundle(id.slice(0, -SUFFIX.length)), compiler]);
+        formulas ??= bundle(RARE_FORMULAS);
+        const [program, { code }, rare] = await Promise.all([bundle(id.slice(0, -SUFFIX.length)), compiler, formulas]);
         for (const file of program.files) this.addWatchFile(file);
-        const { source } = await evaluate<{ source: Source }>(program.code, 'program');
+        const written = await evaluate<{ source: Source }>(program.code, 'program');
+        // Synchronous queries cannot wait for formulas to load.
+        const source = (
+          await evaluate<{ withRareFormulas: typeof withRareFormulas }>(rare.code, 'formulas')
+        ).withRareFormulas(written.source);
         const key = [code, compileToModule, JSON.stringify(source)].join();
         return { code: await cached(key, () => compileToModule(code, source)), moduleType: 'js' };
       },

@@ -47,6 +47,7 @@ export { type Move, type MoveOptions, moveAndSlide } from './scene/sweep/move-an
 export { type SweepHit, type SweepOptions, sweep } from './scene/sweep/sweep.ts';
 export { subjectBounds } from './scene/trace/bounds.ts';
 export type { RayHit, RayHits, SurfacePoint } from './scene/trace/queries.ts';
+export type { Profile } from './sdf/profiles/profile.ts';
 export { type Clip, copy, type PasteOptions, paste } from './voxel/edit/clipboard.ts';
 export { type DenseOptions, readCells, writeCells } from './voxel/edit/dense.ts';
 export { type FloodOptions, floodFill } from './voxel/edit/flood-fill.ts';

@@ -69,6 +69,16 @@ export const LIMITS = {
   voxelCoordinate: 2_000_000_000,
   /** Boxes in the shape of one voxel material. */
   boxesInVoxel: 64,
+  /** Straight segments in one outline or tube, once curves are divided. A round letter takes some 500. */
+  outlineSegments: 500_000,
+  /** Pairs of an outline's segments that lie above one another. */
+  outlineTests: 200_000_000,
+  /** Characters in one text profile. */
+  textCharacters: 2000,
+  /** Points of a tube. */
+  tubePoints: 10_000,
+  /** Full turns of one bend. */
+  bendTurns: 64,
   /** The length of a custom shape's WGSL. */
   customShapeCharacters: 65_536,
   /** Names, numbers, operators and statements in a custom shape, with every call written out. */

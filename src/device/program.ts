@@ -62,3 +62,8 @@ export function link(source: Source, constants: Constants = {}): { code: string;
     );
   return { code, buffers };
 }
+
+/** A source with `replacement` wherever it had `piece`. */
+export function replacePiece(source: Source, piece: string, replacement: Source): Source {
+  return piecesOf(source).map((each) => (each === piece ? replacement : each));
+}

@@ -1,9 +1,10 @@
-import type { Bindings, Device, DeviceBuffer } from '../device/device.ts';
+import type { Bindings, Device, DeviceBuffer, Kernel } from '../device/device.ts';
 import type { HostBuffer } from '../device/host-buffer.ts';
 import { Pool } from '../device/pool.ts';
 import type { Constants, Program } from '../device/program.ts';
 import { SdfField } from './field/field.ts';
 import { Step } from './field/step.ts';
+import { FieldPrograms } from './field-programs.ts';
 import { formulaConstants } from './formulas.ts';
 import { source } from './tree/build.program.ts';
 import type { Detail } from './tree/plan.ts';
@@ -25,12 +26,15 @@ export class DeviceSdf {
   readonly field = new SdfField();
   readonly pool: Pool;
   readonly tree: SdfTree;
+  /** Kernels that read the field are compiled from what this makes of their programs. */
+  readonly programs: FieldPrograms;
   #steps: DeviceBuffer;
   #kernels: { key: string; ready: Promise<TreeKernels> } | undefined;
   #everPrepared = false;
 
   constructor(readonly device: Device) {
     this.pool = new Pool(device);
+    this.programs = new FieldPrograms(this.field, device.info.kind === 'cpu');
     this.tree = new SdfTree(device, this.field);
     this.#steps = device.createBuffer(4 * Step.wordCount, 'shape list');
   }
@@ -44,8 +48,14 @@ export class DeviceSdf {
     return { ...this.pool.constants, ...formulaConstants(this.field.usage) };
   }
 
+  /** A kernel of a program that includes `sdfSource`, with the formulas that the prepared field needs. */
+  async kernel(program: Program, entryPoint: string, constants: Constants): Promise<Kernel> {
+    return this.device.kernel(await this.programs.program(program), entryPoint, constants);
+  }
+
   async prepare(options: PrepareOptions): Promise<void> {
     this.#place(options);
+    this.programs.refresh();
     const kernels = options.rays > 0 && this.field.usage.shapes.size > 0 ? await this.#compile() : undefined;
     this.prepareWith(kernels, options);
     // Later builds learn from this one how much room they need, and so never wait for the device.
@@ -60,6 +70,7 @@ export class DeviceSdf {
   prepareWith(kernels: TreeKernels | undefined, options: PrepareOptions): void {
     const { device, field } = this;
     this.#place(options);
+    this.programs.refresh();
     this.pool.upload();
     const changes = field.list.takeChanges();
     let [first, end] = [changes.first, Math.min(changes.end, field.list.count)];
@@ -89,11 +100,13 @@ export class DeviceSdf {
 
   #compile(): Promise<TreeKernels> {
     const { constants } = this;
-    const key = JSON.stringify(constants);
+    const key = JSON.stringify(constants) + this.programs.key;
     if (this.#kernels?.key !== key) {
       const entries = TREE_ENTRY_POINTS.map(async (entry) => {
         // Only pruning evaluates shapes, so the other kernels are compiled once.
-        const kernel = await this.device.kernel(BUILD_PROGRAM, entry, entry === 'pruneLevel' ? constants : {});
+        const kernel = await (entry === 'pruneLevel'
+          ? this.kernel(BUILD_PROGRAM, entry, constants)
+          : this.device.kernel(BUILD_PROGRAM, entry, {}));
         return [entry, kernel] as const;
       });
       this.#kernels = { key, ready: Promise.all(entries).then((pairs) => Object.fromEntries(pairs) as TreeKernels) };

@@ -6,14 +6,14 @@ import { modifiers, shapes } from './vocabulary.ts';
 
 const textOf = (source: Source): string => (typeof source === 'string' ? source : source.map(textOf).join('\n'));
 
-const switchOn = (cases: readonly (string | false | undefined)[], fallback: string): string =>
+export const switchOn = (cases: readonly (string | false | undefined)[], fallback: string): string =>
   `switch (formula) {\n${cases.map((body, index) => (body ? `case ${index}u: { ${body} }\n` : '')).join('')}default: {}\n}\nreturn ${fallback};`;
 
 /** A shape with data is evaluated in its own units, and `size.x` is its scale. */
-const distanceCall = ({ type, data }: Shape): string =>
+export const distanceCall = ({ type, data }: Shape): string =>
   data ? `size.x * ${type}Distance(p / size.x, stepData(step))` : `${type}Distance(p, size)`;
 
-const hasGradient = ({ type, source }: Shape): boolean => textOf(source).includes(`fn ${type}Gradient(`);
+const hasGradient = ({ type, source = '' }: Shape): boolean => textOf(source).includes(`fn ${type}Gradient(`);
 const gradientCall = ({ type, data }: Shape): string =>
   `${type}Gradient(${data ? 'p / size.x, stepData(step)' : 'p, size'})`;
 
@@ -28,29 +28,35 @@ const gradientBody = (shape: Shape): string | false =>
   hasGradient(shape) && `return vec4f(${gradientCall(shape)}, ${distanceCall(shape)});`;
 
 const shapeCases = (bodyOf: (shape: Shape) => string | false): (string | false)[] =>
-  shapes.map(bodyOf).map((body, index) => body && `if (SDF_SHAPE_${index}) { ${body} }`);
+  shapes
+    .map((shape) => shape.source && bodyOf(shape))
+    .map((body, index) => !!body && `if (SDF_SHAPE_${index}) { ${body} }`);
+
+/** Stands where rare-formulas.ts puts the rest. */
+export const NO_RARE_FORMULAS = `fn rareBound(formula: u32, p: vec3f, reach: vec4f, size: vec4f, step: u32) -> vec2f { return vec2f(FAR); }
+fn rareGradient(formula: u32, p: vec3f, size: vec4f, step: u32) -> vec4f { return vec4f(FAR); }
+fn rareOffset(formula: u32, distance: f32, p: vec3f, numbers: vec4f) -> f32 { return distance; }
+fn rareWarp(formula: u32, p: vec3f, numbers: vec4f) -> vec3f { return p; }`;
+
+const modifierCases = (kind: string, call: string): (string | false)[] =>
+  modifiers.map((modifier) => modifier.kind === kind && 'source' in modifier && `return ${modifier.type}${call};`);
 
 export const formulaSource = (): Source => [
-  shapes.map(({ source }) => source),
-  modifiers.map((modifier) => (modifier.kind === 'copies' ? [] : modifier.source)),
+  NO_RARE_FORMULAS,
+  shapes.map(({ source = [] }) => source),
+  modifiers.map((modifier) => (modifier.kind === 'copies' ? [] : (modifier.source ?? []))),
   `${shapes.map((_, index) => `const SDF_SHAPE_${index}: bool = true;`).join('\n')}
 fn shapeBound(formula: u32, p: vec3f, reach: vec4f, size: vec4f, step: u32) -> vec2f {
-${switchOn(shapeCases(boundBody), 'vec2f(FAR)')}
+${switchOn(shapeCases(boundBody), 'rareBound(formula, p, reach, size, step)')}
 }
 fn shapeGradient(formula: u32, p: vec3f, size: vec4f, step: u32) -> vec4f {
-${switchOn(shapeCases(gradientBody), 'vec4f(FAR)')}
+${switchOn(shapeCases(gradientBody), 'rareGradient(formula, p, size, step)')}
 }
 fn applyOffset(formula: u32, distance: f32, p: vec3f, numbers: vec4f) -> f32 {
-${switchOn(
-  modifiers.map(({ kind, type }) => kind === 'offset' && `return ${type}Offset(distance, p, numbers);`),
-  'distance',
-)}
+${switchOn(modifierCases('offset', 'Offset(distance, p, numbers)'), 'rareOffset(formula, distance, p, numbers)')}
 }
 fn applyWarp(formula: u32, p: vec3f, numbers: vec4f) -> vec3f {
-${switchOn(
-  modifiers.map(({ kind, type }) => kind === 'warp' && `return ${type}Warp(p, numbers);`),
-  'p',
-)}
+${switchOn(modifierCases('warp', 'Warp(p, numbers)'), 'rareWarp(formula, p, numbers)')}
 }`,
 ];
 
@@ -60,6 +66,7 @@ const SHALLOW_STACK = 4;
 /** Lets GPU kernels leave out what a field does not use. */
 export const formulaConstants = (usage: Usage): Record<string, number | boolean> => ({
   ...Object.fromEntries(shapes.map((_, index) => [`SDF_SHAPE_${index}`, usage.shapes.has(index)])),
+  ...Object.fromEntries(modifiers.map((_, index) => [`SDF_MODIFIER_${index}`, usage.formulas.has(index)])),
   SDF_SPARES_TANGENTS: false,
   SDF_HAS_SHAPES: usage.shapes.size > 0,
   SDF_HAS_MODIFIERS: usage.modifiers,

@@ -1,9 +1,9 @@
 import { hostDevice } from '../device/cpu/host-device.ts';
 import type { Bindings, DeviceBuffer } from '../device/device.ts';
-import type { CompiledProgram } from '../device/program.ts';
 import { DeviceSdf } from './device-sdf.ts';
 import type { SdfField } from './field/field.ts';
 import { WORD } from './field/step.ts';
+import type { HostProgram } from './field-programs.ts';
 import { CELL } from './tree/layout.ts';
 
 /** A field on the host device without a grid, for kernels that prune its tapes for boxes of their own. */
@@ -39,10 +39,10 @@ export class HostTapes {
   }
 
   /** A function that runs one invocation, until the next `store`. */
-  bind(compiled: CompiledProgram, entryPoint: string, buffers: Bindings): () => void {
+  bind(program: HostProgram, entryPoint: string, buffers: Bindings): () => void {
     const device = hostDevice();
     const bindings = { ...this.#sdf.bindings, ...buffers, sdfTree: this.#buffer };
-    const run = device.bind(device.kernelSync(compiled, entryPoint), bindings);
+    const run = device.bind(device.kernelSync(this.#sdf.programs.compiled(program), entryPoint), bindings);
     return () => run(1);
   }
 

@@ -139,7 +139,8 @@ export function modified(inner: Measure, written: NodeModifier): Measure {
       throw new IsolithError(`"${written.type}" needs a bounded shape. Intersect it with a box first.`);
     }
     const stretch = modifier.stretch(parameters, inner.bounds);
-    return { bounds: modifier.bounds(parameters, inner.bounds), slack: inner.slack * stretch };
+    const slack = modifier.slack?.(parameters, inner.bounds) ?? 1;
+    return { bounds: modifier.bounds(parameters, inner.bounds), slack: inner.slack * stretch * slack };
   }
   const count = modifier.count(parameters);
   if (count > LIMITS.shapes) throw tooManyShapes();

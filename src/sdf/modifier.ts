@@ -3,6 +3,7 @@ import { defaultsOf } from '../base/fields.ts';
 import type { Source } from '../device/program.ts';
 import type { Bounds } from '../math/bounds.ts';
 import type { Transform } from '../math/transform.ts';
+import type { Vec3 } from '../math/vector.ts';
 import type { ShapeParameters } from './shape.ts';
 
 type Values<Fields extends z.core.$ZodShape> = Required<ShapeParameters<Fields>>;
@@ -27,7 +28,8 @@ export interface Copier<Type extends string = string, Fields extends z.core.$Zod
 export interface Offset<Type extends string = string, Fields extends z.core.$ZodShape = z.core.$ZodShape>
   extends Described<Type, Fields> {
   readonly kind: 'offset';
-  readonly source: Source;
+  /** Absent if it is listed in rare-formulas.ts. */
+  readonly source?: Source;
   /** The formula's `numbers`. Its `distance` and `p` are the node's own multiplied by `scale`. */
   numbers(parameters: Values<Fields>, scale: number): readonly number[];
   /** The farthest that the surface moves. */
@@ -45,11 +47,25 @@ export interface Offset<Type extends string = string, Fields extends z.core.$Zod
 export interface Warp<Type extends string = string, Fields extends z.core.$ZodShape = z.core.$ZodShape>
   extends Described<Type, Fields> {
   readonly kind: 'warp';
-  readonly source: Source;
+  /** Absent if it is listed in rare-formulas.ts. */
+  readonly source?: Source;
   numbers(parameters: Values<Fields>, inner: Bounds): readonly number[];
   bounds(parameters: Values<Fields>, inner: Bounds): Bounds;
   /** The formula's Lipschitz bound over all of space. */
   stretch(parameters: Values<Fields>, inner: Bounds): number;
+  /** By how many times, besides `stretch`, the result may fall short of the distance to `bounds`; 1 if absent. */
+  slack?(parameters: Values<Fields>, inner: Bounds): number;
+  /** For a formula that is right only in a part of space. The result is the union of these parts. */
+  parts?(parameters: Values<Fields>, inner: Bounds): readonly WarpPart[];
+}
+
+export interface WarpPart {
+  /** Places the space that the formula takes its point in. */
+  readonly placement: Transform;
+  /** Where, in that space, the formula is right. */
+  readonly region: Bounds;
+  /** The point of the node that the formula's result is measured from. */
+  readonly origin: Vec3;
 }
 
 export type Modifier = Copier | Offset | Warp;

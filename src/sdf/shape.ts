@@ -18,8 +18,11 @@ export interface Shape<Type extends string = string, Fields extends z.core.$ZodS
    * Declares `fn <type>Distance(p: vec3f, size: vec4f) -> f32`, which must be 1-Lipschitz, in the shape's own space.
    * It may add `fn <type>Gradient(p: vec3f, size: vec4f) -> vec3f`, to spare finite differences. A shape with `data`
    * takes `data: u32`, the block's address in the pool, in place of `size`.
+   *
+   * Only the most common shapes have it. The others' WGSL is listed in rare-formulas.ts, and declares either the
+   * distance or `fn <type>Sample`, which returns the gradient and the distance as one vec4f.
    */
-  readonly source: Source;
+  readonly source?: Source;
   /** Whether the formula is a convex function. With a gradient, that lets rays take much longer steps. */
   readonly convex?: boolean;
   /** The formula's `size`: up to four lengths, which the engine scales with the node. */
@@ -30,8 +33,8 @@ export interface Shape<Type extends string = string, Fields extends z.core.$ZodS
   bounds(parameters: Required<ShapeParameters<Fields>>): Bounds;
   /** By how many times the formula may fall short of the distance to the bounds; 1 if absent. */
   slack?(parameters: Required<ShapeParameters<Fields>>): number;
-  /** Names a key whose value does not go with the others. */
-  check?(parameters: Required<ShapeParameters<Fields>>): { key: string; message: string } | undefined;
+  /** Names a key whose value does not go with the others, and perhaps the item of its list that is at fault. */
+  check?(parameters: Required<ShapeParameters<Fields>>): { key: string; item?: number; message: string } | undefined;
   readonly defaults: Readonly<Record<string, unknown>>;
 }
 

@@ -32,7 +32,7 @@ export async function castAt(sdf, rays) {
   const probes = device.createBuffer(floats.byteLength, 'probes');
   device.write(probes, 0, floats);
   // Without constants there is one kernel for all scenes, which spares a software GPU many compiles.
-  device.dispatch(await device.kernel(program, 'main'), { ...sdf.bindings, probes }, rays.length);
+  device.dispatch(await sdf.kernel(program, 'main', {}), { ...sdf.bindings, probes }, rays.length);
   const results = [...new Float32Array(await device.read(probes))];
   probes.dispose();
   return rays.map((_, index) => {

@@ -2,6 +2,7 @@ import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, assetOf, mapAssetHoldersInTurn, origins } from '../../scene/assets.ts';
 import { holdsVoxels, type SceneDocument } from '../../scene/document.ts';
 import { readOptionsOf, sourceKey } from '../../scene/read-options.ts';
+import { loadShapeCode } from '../../scene/shape-code.ts';
 import { editsOf, isGenerated } from '../../scene/terrain.ts';
 import { VoxelWorld } from '../../voxel/world.ts';
 import { readFile } from '../registry.ts';
@@ -33,7 +34,8 @@ async function worldFor(holder: AssetHolder, source: AssetSource): Promise<Voxel
 }
 
 /** Reads each file that a document names and has not loaded, once however often it is placed, and generates its terrain. */
-export function attachAssets(document: SceneDocument, source: AssetSource): Promise<SceneDocument> {
+export async function attachAssets(document: SceneDocument, source: AssetSource): Promise<SceneDocument> {
+  await loadShapeCode(document);
   const attachments = new Map<string, object>();
   return mapAssetHoldersInTurn(document, async (holder) => {
     if (assetOf(holder)) return holder;

@@ -13,12 +13,20 @@ interface DecodedAsset {
   decode(request: ReadRequest, holder: AssetHolder): Promise<object>;
 }
 
+const FONT: DecodedAsset = {
+  attachment: 'font',
+  decode: async ({ bytes, name }) => (await import('./font.ts')).readFont(bytes, name),
+};
+
 /** By the `type` of the node or environment. */
 const DECODED_ASSETS: Readonly<Record<string, DecodedAsset>> = {
   mesh: {
     attachment: 'samples',
     decode: async (request) => (await import('./mesh-samples.ts')).readMeshSamples(request),
   },
+  extrude: FONT,
+  revolve: FONT,
+  custom: { attachment: 'wgsl', decode: async ({ bytes }) => ({ text: new TextDecoder().decode(bytes) }) },
   image: {
     attachment: 'picture',
     decode: async ({ bytes, name }) => (await import('../../image/decode.ts')).decodeRadiance(bytes, name),

@@ -1,6 +1,7 @@
 import { IsolithError } from '../../base/errors.ts';
 import type { SceneDocument } from '../../scene/document.ts';
 import { checkTextLength, parseDocument } from '../../scene/parse/parse.ts';
+import { loadShapeCodeForText } from '../../scene/shape-code.ts';
 
 function textOf(bytes: Uint8Array): string {
   try {
@@ -10,7 +11,9 @@ function textOf(bytes: Uint8Array): string {
   }
 }
 
-export function read({ bytes }: { bytes: Uint8Array }): SceneDocument {
+export async function read({ bytes }: { bytes: Uint8Array }): Promise<SceneDocument> {
   checkTextLength(bytes.length);
-  return parseDocument(textOf(bytes));
+  const text = textOf(bytes);
+  await loadShapeCodeForText(text);
+  return parseDocument(text);
 }

@@ -65,7 +65,7 @@ export class Sampler {
     const { device, sdf } = this;
     const { invocationsEach = 1, outputWordsEach } = pass;
     if (pass.count === 0) return;
-    const kernel = await device.kernel(PROGRAM, pass.entryPoint, sdf.constants);
+    const kernel = await sdf.kernel(PROGRAM, pass.entryPoint, sdf.constants);
     const batch = Math.min(pass.count, BATCH[device.info.accelerated ? 'accelerated' : 'plain'] / invocationsEach);
     let input = pass.input?.(0, batch);
     const meshInput = device.createBuffer(input?.byteLength ?? 4, 'mesh input');

@@ -47,14 +47,15 @@ export class DeviceStage {
     this.scene = new DeviceScene(device);
   }
 
-  /** Changes when the scene needs other kernels than before. The CPU's suit every scene. */
+  /** Changes when the scene needs other kernels than before. The CPU's suit all built-in shapes. */
   get variant(): string {
-    return this.device.info.kind === 'cpu' ? 'cpu' : JSON.stringify(this.scene.constants);
+    const { constants, sdf } = this.scene;
+    return (this.device.info.kind === 'cpu' ? 'cpu' : JSON.stringify(constants)) + sdf.programs.key;
   }
 
   kernel(program: Program, entryPoint: string, countsSteps = false): Promise<Kernel> {
     const constants = { ...this.scene.constants, COUNT_STEPS: countsSteps };
-    return this.device.kernel(this.scene.program(program), entryPoint, constants);
+    return this.scene.sdf.kernel(program, entryPoint, constants);
   }
 
   /** Uploads what differs from the last shot. */

@@ -1,10 +1,15 @@
 // One function a primitive: its main dimensions in order, then any other keys of its node.
 import { splat, type Vec3 } from '../../math/vector.ts';
+import { readPath } from '../../sdf/profiles/path.ts';
+import { type Profile, pathReader } from '../../sdf/profiles/profile.ts';
 import type { SceneNode } from '../document.ts';
+import { loadCompiler } from '../shape-code.ts';
 import { Model } from './model.ts';
 
 /** The keys of a node of one type. */
 export type OptionsOf<Type extends SceneNode['type']> = Omit<Extract<SceneNode, { type: Type }>, 'type'>;
+
+const lengths = (size?: Vec3 | number): Vec3 | undefined => (size === undefined ? size : splat(size));
 
 /** A ball. */
 export const sphere = (radius?: number, options?: OptionsOf<'sphere'>): Model =>
@@ -12,7 +17,7 @@ export const sphere = (radius?: number, options?: OptionsOf<'sphere'>): Model =>
 
 /** A box of these full lengths, or a cube. */
 export const box = (size?: Vec3 | number, options?: OptionsOf<'box'>): Model =>
-  new Model({ type: 'box', size: size === undefined ? size : splat(size), ...options });
+  new Model({ type: 'box', size: lengths(size), ...options });
 
 /** A cylinder along y. */
 export const cylinder = (radius?: number, height?: number, options?: OptionsOf<'cylinder'>): Model =>
@@ -31,3 +36,76 @@ export const plane = (options?: OptionsOf<'plane'>): Model => new Model({ type: 
 
 /** The solid of a mesh file, which `load` or `loadAssets` will read. */
 export const mesh = (src: string, options?: OptionsOf<'mesh'>): Model => new Model({ type: 'mesh', src, ...options });
+
+/** A stretched ball of these full lengths. */
+export const ellipsoid = (size?: Vec3 | number, options?: OptionsOf<'ellipsoid'>): Model =>
+  new Model({ type: 'ellipsoid', size: lengths(size), ...options });
+
+/** A cone along y. `{ top }` cuts its tip off at that radius. */
+export const cone = (radius?: number, height?: number, options?: OptionsOf<'cone'>): Model =>
+  new Model({ type: 'cone', radius, height, ...options });
+
+/** A ball of `radius` below one of `{ top }`, and the cone that joins them. */
+export const roundCone = (radius?: number, height?: number, options?: OptionsOf<'roundCone'>): Model =>
+  new Model({ type: 'roundCone', radius, height, ...options });
+
+/** A regular prism along y. `radius` reaches its corners. */
+export const prism = (sides?: number, radius?: number, height?: number, options?: OptionsOf<'prism'>): Model =>
+  new Model({ type: 'prism', sides, radius, height, ...options });
+
+/** A pyramid of these full lengths, with its tip towards +y. */
+export const pyramid = (size?: Vec3 | number, options?: OptionsOf<'pyramid'>): Model =>
+  new Model({ type: 'pyramid', size: lengths(size), ...options });
+
+/** A regular octahedron. `radius` reaches its corners. */
+export const octahedron = (radius?: number, options?: OptionsOf<'octahedron'>): Model =>
+  new Model({ type: 'octahedron', radius, ...options });
+
+/** The twelve edges of a box, as square bars. */
+export const boxFrame = (size?: Vec3 | number, thickness?: number, options?: OptionsOf<'boxFrame'>): Model =>
+  new Model({ type: 'boxFrame', size: lengths(size), thickness, ...options });
+
+/** `angle` degrees of a ring in the xz plane, with its middle towards +x. */
+export const torusArc = (radius?: number, tube?: number, angle?: number, options?: OptionsOf<'torusArc'>): Model =>
+  new Model({ type: 'torusArc', radius, tube, angle, ...options });
+
+/** A tube along cubic Bézier curves: a start, then two control points and an end for each. */
+export const tube = (points: readonly Vec3[], radius?: number, options?: OptionsOf<'tube'>): Model =>
+  new Model({ type: 'tube', points, radius, ...options });
+
+/** A coil about y. `{ tube, turns }` set its wire. */
+export const helix = (radius?: number, height?: number, options?: OptionsOf<'helix'>): Model =>
+  new Model({ type: 'helix', radius, height, ...options });
+
+/** A box filled with the wall of a gyroid. `{ period, thickness }` set the pattern. */
+export const gyroid = (size?: Vec3 | number, options?: OptionsOf<'gyroid'>): Model =>
+  new Model({ type: 'gyroid', size: lengths(size), ...options });
+
+/** A Menger sponge. */
+export const menger = (size?: number, levels?: number, options?: OptionsOf<'menger'>): Model =>
+  new Model({ type: 'menger', size, levels, ...options });
+
+/** The Mandelbulb fractal, within a ball of `radius`. */
+export const mandelbulb = (radius?: number, options?: OptionsOf<'mandelbulb'>): Model =>
+  new Model({ type: 'mandelbulb', radius, ...options });
+
+/** A flat figure, swept along z. For text, `{ src }` names a font file that `load` or `loadAssets` will read. */
+export function extrude(profile: Profile, depth?: number, options?: OptionsOf<'extrude'>): Model {
+  pathReader.loaded = readPath;
+  return new Model({ type: 'extrude', profile, depth, ...options });
+}
+
+/** A flat figure, turned about y. `{ offset }` first moves it away from the axis. */
+export function revolve(profile: Profile, options?: OptionsOf<'revolve'>): Model {
+  pathReader.loaded = readPath;
+  return new Model({ type: 'revolve', profile, ...options });
+}
+
+/**
+ * A shape from WGSL that defines `fn sdf(p: vec3f, …) -> f32`, with `{ parameters }` for its further arguments. It waits
+ * for the compiler to load, and rejects with the line of any mistake.
+ */
+export async function custom(code: string, options?: OptionsOf<'custom'>): Promise<Model> {
+  await loadCompiler();
+  return new Model({ type: 'custom', code, ...options });
+}

@@ -70,7 +70,11 @@ export function checkStillNode(input: unknown): Record<string, unknown> {
   if (node.blend && node.chamfer) throw new SceneError('give "blend" or "chamfer", not both.', ['chamfer']);
   if (type === 'voxels' && !node.src && !node.world) throw new SceneError('"src" is missing. It names a voxel file.');
   const conflict = shape?.check?.({ ...shape.defaults, ...node });
-  if (conflict) throw new SceneError(conflict.message, [conflict.key]);
+  if (conflict)
+    throw new SceneError(
+      conflict.message,
+      conflict.item === undefined ? [conflict.key] : [conflict.key, conflict.item],
+    );
   return node;
 }
 

@@ -44,6 +44,8 @@ const attachmentTests = {
   world: (type, value) => (type === 'voxels' || type === 'terrain') && value instanceof VoxelWorld,
   picture: (type, value) => type === 'image' && Object(value).data instanceof Float32Array,
   samples: (type, value) => type === 'mesh' && Object(value).block instanceof Float32Array,
+  font: (type, value) => (type === 'extrude' || type === 'revolve') && typeof Object(value).contoursOf === 'function',
+  wgsl: (type, value) => type === 'custom' && typeof Object(value).text === 'string',
 } satisfies Record<string, (type: unknown, value: unknown) => boolean>;
 
 export type Attachment = keyof typeof attachmentTests;

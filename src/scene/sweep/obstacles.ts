@@ -6,6 +6,7 @@ import type { SceneDocument, SceneNode } from '../document.ts';
 import { voxelObjectsOf } from '../trace/placed-worlds.ts';
 import type { Path } from './body.ts';
 import type { Field } from './field-contact.ts';
+import { source } from './probe.program.ts';
 import compiled from './probe.program.ts?wasm';
 import { Probe } from './probe-layout.ts';
 import type { VoxelObstacle } from './voxel-contact.ts';
@@ -38,7 +39,7 @@ export class Obstacles {
     const names = this.#tapes.store(tapes, whole.length);
     this.#whole = names[0];
     for (const name of ['narrowTape', 'probeField']) {
-      this.#kernels[name] = this.#tapes.bind(compiled, name, { probe: this.#probe });
+      this.#kernels[name] = this.#tapes.bind({ source, compiled }, name, { probe: this.#probe });
     }
     const kept = new Map(tapes.map((tape, index) => [tape, this.#fieldOf(names[index])]));
     this.voxels = voxelObjectsOf(field).map((object) => {

@@ -1,7 +1,7 @@
 import type { Bindings, Device } from '../../device/device.ts';
 import type { HostBuffer } from '../../device/host-buffer.ts';
 import type { Pool } from '../../device/pool.ts';
-import type { Constants, Program } from '../../device/program.ts';
+import type { Constants } from '../../device/program.ts';
 import { length, subtract, type Vec3 } from '../../math/vector.ts';
 import { DeviceSdf, type PrepareOptions } from '../../sdf/device-sdf.ts';
 import type { SdfField } from '../../sdf/field/field.ts';
@@ -58,11 +58,6 @@ export class DeviceScene {
 
   get constants(): Constants {
     return { ...this.sdf.constants, ...this.#voxels.constants, SCENE_HAS_VOXELS: this.#everHadVoxels };
-  }
-
-  /** The program to compile in place of one that includes `sceneTraceSource`. */
-  program(base: Program): Program {
-    return base;
   }
 
   /** Uploads what changed since the last update. */

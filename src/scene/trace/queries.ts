@@ -10,6 +10,7 @@ import type { VoxelWorld } from '../../voxel/world.ts';
 import type { SceneDocument, SceneNode } from '../document.ts';
 import { sceneBounds } from './bounds.ts';
 import { DeviceScene } from './device-scene.ts';
+import { source } from './queries.program.ts';
 import compiled from './queries.program.ts?wasm';
 import { Query } from './query-layout.ts';
 import { VOXEL_ID } from './source.ts';
@@ -215,10 +216,13 @@ export class SceneQueries {
 
   #run(entryPoint: EntryPoint, count: number): void {
     const device = hostDevice();
-    this.#calls[entryPoint] ??= device.bind(device.kernelSync(compiled, entryPoint), {
-      ...this.#scene.bindings,
-      queries: this.#buffer,
-    });
+    this.#calls[entryPoint] ??= device.bind(
+      device.kernelSync(this.#scene.sdf.programs.compiled({ source, compiled }), entryPoint),
+      {
+        ...this.#scene.bindings,
+        queries: this.#buffer,
+      },
+    );
     this.#calls[entryPoint](count);
   }
 

@@ -17,8 +17,8 @@ import {
   operationOf,
 } from '../node.ts';
 import { isShifted } from './frame.ts';
-import { BLEND_REACH, CHAMFER_REACH, type Join, joinFor } from './join.ts';
-import { writeModifier } from './modify.ts';
+import { BLEND_REACH, CHAMFER_REACH, HARD_UNION, type Join, joinFor } from './join.ts';
+import { type Modified, writeModifier } from './modify.ts';
 import { KIND } from './step.ts';
 import type { Scope, StepWriter } from './step-writer.ts';
 
@@ -152,20 +152,7 @@ export class Flattener {
     const written = node.modifiers?.[modifierCount - 1];
     if (written) {
       this.#group(scope, join, starts, position, (inside) =>
-        writeModifier(written, scope, {
-          writer: this.writer,
-          measure: (applied) => this.measurer.own(node, modifierCount - (applied ? 0 : 1)).bounds,
-          inner: (innerScope, innerJoin, first) => {
-            const innerStep = this.#cursor;
-            this.#forget(innerStep);
-            this.#body(node, modifierCount - 1, innerScope, innerJoin, first, inside);
-            this.#own(innerStep, node, step, -1);
-          },
-          append: (write) => {
-            write(this.#cursor++);
-            this.#own(this.#cursor - 1, undefined, step, -1);
-          },
-        }),
+        writeModifier(written, scope, this.#modified(node, modifierCount, inside)),
       );
     } else if (node.type === 'group' || node.type === 'instance') {
       const listed = position.listed && node.type === 'group';
@@ -178,6 +165,31 @@ export class Flattener {
       this.findings.foreign.set(step, { node, deviceFromNode: scope.frame.outerFromNode });
       this.writer.marker(this.#cursor++, KIND.NONE);
     } else this.#shape(node, ZERO, scope, join);
+  }
+
+  /** What a node's modifier number `modifierCount`, counting from 1, acts on. */
+  #modified(node: AnyNode, modifierCount: number, position: Position): Modified {
+    const owned = (write: () => void): void => {
+      const step = this.#cursor;
+      this.#forget(step);
+      write();
+      this.#own(step, node, position.parent, -1);
+    };
+    return {
+      writer: this.writer,
+      measure: (applied) => this.measurer.own(node, modifierCount - (applied ? 0 : 1)).bounds,
+      inner: (scope, join, first) => owned(() => this.#body(node, modifierCount - 1, scope, join, first, position)),
+      group: (scope, first, contents) =>
+        owned(() =>
+          this.#group(scope, HARD_UNION, first, position, (inside) =>
+            contents(this.#modified(node, modifierCount, inside)),
+          ),
+        ),
+      append: (write) => {
+        write(this.#cursor++);
+        this.#own(this.#cursor - 1, undefined, position.parent, -1);
+      },
+    };
   }
 
   #group(scope: Scope, join: Join, starts: boolean, position: Position, contents: (inside: Position) => void): void {

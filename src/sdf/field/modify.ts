@@ -1,16 +1,18 @@
 // The steps of a modifier, which wrap those of the node that it modifies.
 import { LIMITS } from '../../base/limits.ts';
-import { type Bounds, centreOf, inflate, isEmpty, sizeOf, transformBounds } from '../../math/bounds.ts';
-import { length, ZERO } from '../../math/vector.ts';
+import { type Bounds, centreOf, inflate, isEmpty, overlap, sizeOf, transformBounds } from '../../math/bounds.ts';
+import { invert } from '../../math/transform.ts';
+import { scale, type Vec3, ZERO } from '../../math/vector.ts';
 import { tooManyShapes } from '../measure.ts';
 import type { Copier, Offset, Warp } from '../modifier.ts';
 import type { NodeModifier } from '../node.ts';
 import { modifierIndexOf, modifiers, parametersOf } from '../vocabulary.ts';
+import type { Frame } from './frame.ts';
 import { BLEND_REACH, HARD_UNION, type Join } from './join.ts';
 import { JOIN } from './step.ts';
 import type { Scope, StepWriter } from './step-writer.ts';
 
-/** A warp is trusted this far beyond its bounds, as a share of their diagonal. */
+/** A warp is trusted this far beyond its bounds, as a share of their shortest side. */
 const WARP_ROOM = 0.1;
 
 /** The node under a modifier. */
@@ -20,6 +22,8 @@ export interface Modified {
   measure(applied: boolean): Bounds;
   /** Writes its steps. `first`: nothing comes before them in the modifier's group. */
   inner(scope: Scope, join: Join, first: boolean): void;
+  /** Adds a group of steps, by a union. */
+  group(scope: Scope, first: boolean, contents: (inside: Modified) => void): void;
   /** Adds one step of the modifier's own. */
   append(write: (step: number) => void): void;
 }
@@ -30,6 +34,7 @@ export function writeModifier(written: NodeModifier, scope: Scope, node: Modifie
   const formula = modifierIndexOf(written);
   const modifier = modifiers[formula];
   const parameters = parametersOf(written, modifier);
+  if (modifier.kind !== 'copies') node.writer.usage.formulas.add(formula);
   if (modifier.kind === 'copies') writeCopies(modifier, parameters, scope, node);
   else if (modifier.kind === 'offset') writeOffset(modifier, formula, parameters, scope, node);
   else writeWarp(modifier, formula, parameters, scope, node);
@@ -57,15 +62,30 @@ function writeWarp(warp: Warp, formula: number, parameters: Parameters, scope: S
   const isNothing = isEmpty(node.measure(false));
   const before = isNothing ? inflate({ min: ZERO, max: ZERO }, 1) : node.measure(false);
   const after = isNothing ? before : node.measure(true);
-  const region = inflate(after, WARP_ROOM * length(sizeOf(after)));
+  const region = inflate(after, WARP_ROOM * Math.min(...sizeOf(after)));
   const box = warped?.box ?? transformBounds(frame.outerFromNode, inflate(region, margin / frame.scale));
-  const chain = node.writer.data.warpChain(warped?.chain, frame, formula, warp.numbers(parameters, before));
-  node.inner(
-    { ...scope, frame: frame.warped(warp.stretch(parameters, before)), warped: { chain, box } },
-    HARD_UNION,
-    true,
-  );
+  const [numbers, stretch] = [warp.numbers(parameters, before), warp.stretch(parameters, before)];
+  const writeBent = (target: Modified, outer: Frame, origin: Vec3): void => {
+    const chain = node.writer.data.warpChain(warped?.chain, outer, formula, numbers);
+    const inside = outer.warped(stretch).placed({ position: scale(origin, -1) });
+    target.inner({ ...scope, frame: inside, warped: { chain, box } }, HARD_UNION, true);
+  };
+  if (!warp.parts) writeBent(node, frame, ZERO);
+  warp.parts?.(parameters, before).forEach((part, index) => {
+    node.group(scope, index === 0, (target) => {
+      const placed = frame.moved(part.placement);
+      writeBent(target, placed, part.origin);
+      writeMask(target, overlap(part.region, transformBounds(invert(part.placement), region)), {
+        ...scope,
+        frame: placed,
+      });
+    });
+  });
   // Masking with the region makes the field grow with distance, as bounds and pruning assume.
+  writeMask(node, region, scope);
+}
+
+function writeMask(node: Modified, region: Bounds, scope: Scope): void {
   const mask = { type: 'box', size: sizeOf(region) };
   const intersect = { ...HARD_UNION, code: JOIN.INTERSECT };
   node.append((step) => node.writer.shape(step, mask, centreOf(region), { ...scope, named: false }, intersect));

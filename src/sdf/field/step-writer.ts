@@ -25,6 +25,8 @@ export interface Scope {
 /** What the steps use, so that GPU kernels can leave the rest out. */
 export interface Usage {
   readonly shapes: Set<number>;
+  /** The offsets and warps, by their index in `MODIFIERS`. */
+  readonly formulas: Set<number>;
   modifiers: boolean;
   rareJoins: boolean;
   stack: number;
@@ -36,7 +38,7 @@ const AT = Step.offsets;
 const ROWS = [AT.rowX, AT.rowY, AT.rowZ];
 
 export class StepWriter {
-  readonly usage: Usage = { shapes: new Set(), modifiers: false, rareJoins: false, stack: 0 };
+  readonly usage: Usage = { shapes: new Set(), formulas: new Set(), modifiers: false, rareJoins: false, stack: 0 };
 
   constructor(
     readonly list: StepList,

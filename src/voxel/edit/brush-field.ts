@@ -5,6 +5,7 @@ import type { SdfField } from '../../sdf/field/field.ts';
 import { HostTapes } from '../../sdf/host-tapes.ts';
 import type { FieldSource } from '../../sdf/node.ts';
 import { CHUNK_CELLS, CHUNK_SIZE } from '../storage/layout.ts';
+import { source as brushSource } from './brush.program.ts';
 import compiled from './brush.program.ts?wasm';
 import { BrushJob } from './brush-layout.ts';
 
@@ -48,7 +49,7 @@ export class BrushField {
     const whole = this.field.tape();
     const [tape] = this.#tapes.store([whole], MOST_NESTED_TAPES * whole.length);
     for (const name of ['pruneBox', 'sampleChunk'])
-      this.#kernels[name] = this.#tapes.bind(compiled, name, this.#buffers);
+      this.#kernels[name] = this.#tapes.bind({ source: brushSource, compiled }, name, this.#buffers);
     return { tape, isSolid: false, free: this.#tapes.free };
   }
 

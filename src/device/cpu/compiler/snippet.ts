@@ -2,6 +2,7 @@
 // and rewritten so that its names clash with nothing and its loops end.
 import { type AbstractElem, type FnElem, typeToString, WeslStream } from 'wesl/core';
 import { LIMITS } from '../../../base/limits.ts';
+import { declaredName } from './wgsl/declarations.ts';
 import { fail, located, WgslError } from './wgsl/errors.ts';
 import { WgslFunction } from './wgsl/functions.ts';
 import { WgslModule } from './wgsl/module.ts';
@@ -22,10 +23,7 @@ export interface SnippetOptions {
 
 /** Returns WGSL that defines `exportAs`. Throws a `WgslError` with the line and column in `text` of any mistake. */
 export function isolateSnippet(snippet: string, options: SnippetOptions): string {
-  const text = snippet.replace(/^\uFEFF/, '');
-  if (text.length > LIMITS.customShapeCharacters) {
-    throw new WgslError(`The code is longer than ${LIMITS.customShapeCharacters} characters.`, text, 0);
-  }
+  const text = textOf(snippet);
   const elements = parse(text);
   for (const element of elements) walk(element, (inner) => refuseOutreach(text, inner, options.exportAs));
   const storage = new Storage(LIMITS.customShapeArrayBytes);
@@ -33,6 +31,20 @@ export function isolateSnippet(snippet: string, options: SnippetOptions): string
   for (const name of module.declarations.keys()) module.find(name);
   located(text, module.declarations.get(options.entry.name) ?? { start: 0 }, () => checkEntry(module, options));
   return rewrite(module, elements, options);
+}
+
+/** The names of a function's parameters, or undefined if the snippet has no such function. */
+export function parameterNamesOf(snippet: string, name: string): string[] | undefined {
+  const functions = parse(textOf(snippet)).filter((element) => element.kind === 'fn');
+  return functions
+    .find((element) => element.name.ident.originalName === name)
+    ?.params.map(({ name }) => declaredName(name));
+}
+
+function textOf(snippet: string): string {
+  const text = snippet.replace(/^\uFEFF/, '');
+  if (text.length <= LIMITS.customShapeCharacters) return text;
+  throw new WgslError(`The code is longer than ${LIMITS.customShapeCharacters} characters.`, text, 0);
 }
 
 function refuseOutreach(text: string, element: AbstractElem, prefix: string): void {

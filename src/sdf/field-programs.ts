@@ -1,0 +1,82 @@
+import type { CompiledProgram, Program, Source } from '../device/program.ts';
+import type { CustomFormula } from './custom/compiler.ts';
+import { custom, customCompiler } from './custom/custom.ts';
+import type { SdfField } from './field/field.ts';
+import { modifiers, shapeIndexOf, shapes } from './vocabulary.ts';
+
+/** A program for synchronous use: its source, and what the package's build made of it. */
+export interface HostProgram {
+  readonly source: Source;
+  readonly compiled: CompiledProgram;
+}
+
+/** Editing a custom shape's code makes a new variant each time, so only the latest of each program are kept. */
+const KEPT_VARIANTS = 8;
+
+function variantCache<Variant>(): (base: object, key: string, make: () => Variant) => Variant {
+  const byBase = new WeakMap<object, Map<string, Variant>>();
+  return (base, key, make) => {
+    const variants = byBase.get(base) ?? new Map<string, Variant>();
+    const variant = variants.get(key) ?? make();
+    variants.delete(key);
+    byBase.set(base, variants.set(key, variant));
+    if (variants.size > KEPT_VARIANTS) variants.delete([...variants.keys()][0]);
+    return variant;
+  };
+}
+
+const programVariant = variantCache<Program>();
+const compiledVariant = variantCache<CompiledProgram>();
+
+/** Adds to programs the formulas that a field needs beyond the common ones. */
+export class FieldPrograms {
+  /** Names the field's custom formulas. It is empty if there are none. */
+  key = '';
+  #customs: readonly CustomFormula[] = [];
+
+  /** `isPrecompiled`: the device runs precompiled programs, which hold every built-in formula. */
+  constructor(
+    private readonly field: SdfField,
+    private readonly isPrecompiled: boolean,
+  ) {}
+
+  /** Call it after the field has changed. */
+  refresh(): void {
+    const { usage, list } = this.field;
+    if (!usage.shapes.has(shapeIndexOf(custom))) return;
+    const used = new Set<CustomFormula>();
+    for (const node of new Set(list.nodes)) {
+      if (node?.type === 'custom' && !node.hidden) used.add(customCompiler.get().formulaOf(node));
+    }
+    this.#customs = [...used].sort((a, b) => a.id - b.id);
+    this.key = this.#customs.map(({ id }) => id).join();
+  }
+
+  /** The program to compile in place of one that includes `tapeSource`. */
+  async program(base: Program): Promise<Program> {
+    const { name, source, precompiled } = base;
+    if (this.key) return programVariant(base, this.key, () => ({ name, source: this.#withCustoms(source) }));
+    if ((precompiled && this.isPrecompiled) || !this.#usesRareFormulas()) return base;
+    const { withRareFormulas } = await import('./rare-formulas.ts');
+    return programVariant(base, '', () => ({ name, source: withRareFormulas(source) }));
+  }
+
+  /** `program` without waiting, for the host device. */
+  compiled({ source, compiled }: HostProgram): CompiledProgram {
+    if (!this.key) return compiled;
+    return compiledVariant(compiled, this.key, () => customCompiler.get().compile(this.#withCustoms(source)));
+  }
+
+  #withCustoms(source: Source): Source {
+    return customCompiler.get().withCustomFormulas(source, this.#customs);
+  }
+
+  #usesRareFormulas(): boolean {
+    const { usage } = this.field;
+    const used = [
+      ...[...usage.shapes].map((index) => shapes[index]),
+      ...[...usage.formulas].map((index) => modifiers[index]),
+    ];
+    return used.some((definition) => !('source' in definition));
+  }
+}

@@ -1,0 +1,15 @@
+import { optional, positive, positiveVec3 } from '../../base/fields.ts';
+import { centredBounds } from '../../math/bounds.ts';
+import { scale } from '../../math/vector.ts';
+import { defineShape } from '../shape.ts';
+
+export const boxFrame = defineShape({
+  type: 'boxFrame',
+  description: 'The twelve edges of a box, as square bars.',
+  fields: {
+    size: optional(positiveVec3, 'Full outer lengths along x, y and z.', [1, 1, 1]),
+    thickness: optional(positive, 'Width of a bar.', 0.1),
+  },
+  size: ({ size, thickness }) => [...scale(size, 0.5), thickness],
+  bounds: ({ size }) => centredBounds(scale(size, 0.5)),
+});

@@ -1,0 +1,14 @@
+// data: half lengths, radians for each unit of length, half the wall's thickness
+fn gyroidSample(p: vec3f, data: u32) -> vec4f {
+  let frequency = poolFloat(data + 3u);
+  let phase = 2.0 * PI * (fract(p * frequency / (2.0 * PI) + 0.5) - 0.5);
+  let sines = sin(phase);
+  let cosines = cos(phase);
+  // The sum is never steeper than the root of 3.
+  let level = dot(sines, cosines.yzx) * inverseSqrt(3.0);
+  let slope = (cosines * cosines.yzx - sines * sines.zxy) * inverseSqrt(3.0);
+  let wall = vec4f(select(slope, -slope, level < 0.0), abs(level) / frequency - poolFloat(data + 4u));
+  let size = vec4f(poolVec3(data), 0.0);
+  let outer = boxDistance(p, size);
+  return select(wall, vec4f(boxGradient(p, size), outer), outer > wall.w);
+}

@@ -1,0 +1,29 @@
+// The nearest point is on the turn that passes just below p or just above it. On each, it lies the angle `shift` from
+// p's own side, where pull * sin(shift) + shift = the angle at which the coil is level with p. That is concave, so
+// Newton's method climbs to it from 0.
+// size: coil radius, tube radius, half the rise, rise for each radian
+fn helixSample(p: vec3f, size: vec4f) -> vec4f {
+  let end = size.z / size.w;
+  let level = p.y / size.w;
+  let side = angleOf(vec2f(p.x, -p.z));
+  let below = side + 2.0 * PI * floor((clamp(level, -end, end) - side) / (2.0 * PI));
+  let pull = length(p.xz) / size.w * size.x / size.w;
+  var nearest = vec3f(1e18);
+  for (var turn = 0u; turn < 2u; turn++) {
+    let start = below + 2.0 * PI * f32(turn);
+    let wanted = abs(level - start);
+    var shift = wanted / (pull + 1.0);
+    for (var refinement = 0u; refinement < 6u && shift < PI; refinement++) {
+      let change = (wanted - shift - pull * sin(shift)) / max(pull * cos(shift) + 1.0, 1e-3);
+      shift += change;
+      if (change < 1e-4) {
+        break;
+      }
+    }
+    let angle = clamp(start + sign(level - start) * min(shift, 2.0 * PI), -end, end);
+    let wrapped = wrapAngle(angle);
+    let away = p - vec3f(size.x * cos(wrapped), size.w * angle, -size.x * sin(wrapped));
+    nearest = select(nearest, away, dot(away, away) < dot(nearest, nearest));
+  }
+  return vec4f(unitOrZero(nearest), length(nearest) - size.y);
+}

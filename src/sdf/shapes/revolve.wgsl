@@ -1,0 +1,4 @@
+// data: a profile
+fn revolveSample(p: vec3f, data: u32) -> vec4f {
+  return revolved(profileSample(vec2f(length(p.xz), p.y), data), p);
+}
