@@ -9,10 +9,10 @@ import { OptionError } from '../node/batch/option-error.ts';
 import { hashOf } from '../node/hash.ts';
 import { checkJob, type Job, type RunOptions, recipeOf } from '../node/jobs/job.ts';
 import type { JobOptions } from '../node/jobs/options.ts';
+import { parcelOf } from '../node/jobs/parcel.ts';
 import { planInput } from '../node/jobs/plan.ts';
 import { Subject, withAssets } from '../node/jobs/subject.ts';
 import { trimCache } from './blobs.ts';
-import { parcelOf } from './parcel.ts';
 import type { Store } from './store.ts';
 import {
   type Entry,
@@ -51,8 +51,8 @@ export const allTasksOf = (id: string, { entries, request }: JobRecord): Task[] 
   entries.filter(isEntry).flatMap((entry) => tasksOf(id, entry, request.options.timeLimit).flat());
 
 async function sendScene({ store, id, sent }: Submission, subject: Subject, modelFrame?: number): Promise<string> {
-  const { hash, blobs } = await parcelOf(await subject.scene(modelFrame));
-  const fresh = [...blobs].filter(([part]) => !sent.has(part));
+  const { hash, parts } = parcelOf(await subject.scene(modelFrame));
+  const fresh = [...parts].filter(([part]) => !sent.has(part));
   await store.jobs.holdBlobs(
     id,
     fresh.map(([part]) => part),
@@ -65,7 +65,7 @@ async function entryOf(submission: Submission, item: BatchItem): Promise<Entry> 
   const { job, device, run } = submission;
   const subject = new Subject(item, job.options, { device, signal: run.signal, onWarning: run.onWarning });
   try {
-    const plan = planInput(item.input, await subject.scene(), job.options, job.destination, device.info);
+    const plan = await planInput(item.input, subject, job.options, job.destination, device.info);
     for (const path of plan.paths) item.claim(path);
     run.onPlan?.(plan, device.info);
     const hashes = new Map<number | undefined, string>();

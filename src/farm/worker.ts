@@ -5,6 +5,7 @@ import type { Job as QueuedTask } from 'bullmq';
 import { version } from '../../package.json';
 import { IsolithError } from '../base/errors.ts';
 import type { DeviceChoice } from '../node/jobs/job.ts';
+import { openParcel } from '../node/jobs/parcel.ts';
 import { encodeTile } from '../node/jobs/tile-bytes.ts';
 import { renderTile, tracePiece } from '../node/jobs/tracing.ts';
 import { bytesOf } from '../node/pictures/bands.ts';
@@ -12,7 +13,6 @@ import { encodeFilm } from '../render/film.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
 import { trimCache } from './blobs.ts';
-import { openParcel } from './parcel.ts';
 import { HEARTBEAT_SECONDS, type WorkerStatus } from './roster.ts';
 import type { Store } from './store.ts';
 import { QUEUE_PREFIX, queueNameOf } from './task-queue.ts';
@@ -68,7 +68,7 @@ class Tracer {
     const renderer = this.#renderer;
     if (this.#loaded?.hash !== task.scene) {
       this.dispose();
-      const scene = await openParcel(task.scene, this.#store.blobs, { device: renderer.device });
+      const scene = await openParcel(task.scene, (part) => this.#store.blobs.get(part), { device: renderer.device });
       this.#loaded = { hash: task.scene, scene };
     }
     const { scene } = this.#loaded;

@@ -7,9 +7,9 @@ import { version } from '../../package.json';
 import { Blobs } from '../../src/farm/blobs.ts';
 import { DEFAULT_REDIS_URL } from '../../src/farm/connection.ts';
 import { Farm } from '../../src/farm/index.ts';
-import { openParcel } from '../../src/farm/parcel.ts';
 import { hashOf } from '../../src/node/hash.ts';
 import { renderFiles } from '../../src/node/index.ts';
+import { openParcel } from '../../src/node/jobs/parcel.ts';
 import { difference } from '../jobs/pixels.ts';
 import { ball, filesIn, workplace } from '../jobs/workplace.ts';
 import { isolith, ROOT } from '../support/cli.ts';
@@ -99,8 +99,10 @@ describe.skipIf(!hasRedis)('the farm', () => {
       return blobs.put(hashOf(bytes), bytes).then(() => hashOf(bytes));
     };
     const scene = await put({ version: 1, objects: [{ type: 'voxels', src: at('castle.vox') }] });
-    await expect(openParcel(await put([['scene.json', scene]]), blobs, {})).rejects.toThrow(/has no entry/);
-    await expect(openParcel('../castle.vox', blobs, {})).rejects.toThrow(/not a hash/);
+    await expect(openParcel(await put([['scene.json', scene]]), (part) => blobs.get(part), {})).rejects.toThrow(
+      /has no entry/,
+    );
+    await expect(openParcel('../castle.vox', (part) => blobs.get(part), {})).rejects.toThrow(/not a hash/);
   });
 
   test('a shared folder carries the scenes, and a job that always fails ends with its cause', async () => {

@@ -78,6 +78,14 @@ describe('frames', () => {
     expect(difference(at('out/f-0003.png'), at('out/f-0002.png'))).toBeGreaterThan(30);
   });
 
+  test('a camera that frames the scene stands still, so the motion shows', async () => {
+    const at = workplace({ 'scene.json': { objects: moving.objects } });
+    await renderer(at)('{frame}.pfm', { frames: 2, fps: 0.5, pass: 'depth', camera: { view: 'front' } });
+    const columnsHit = (name) => [...valuesOf(at(name)).entries()].flatMap(([index, depth]) => (depth < Infinity ? [index % 40] : []));
+    expect(Math.max(...columnsHit('0000.pfm'))).toBeLessThan(21);
+    expect(Math.min(...columnsHit('0001.pfm'))).toBeGreaterThan(18);
+  });
+
   test('a range keeps its numbers, and all frames follow the frame rate', async () => {
     const at = workplace({ 'scene.json': moving });
     await renderer(at)('out/{frame}.png', { frames: [7, 8] });

@@ -4,15 +4,16 @@ import type { SceneDocument } from '../../scene/document.ts';
 import { decodeAsset, holdsDecodedAsset } from '../assets/decoded.ts';
 import { terrainFor } from '../assets/terrain.ts';
 import { memoryFiles } from '../files.ts';
-import type { ReadRequest } from '../format.ts';
+import type { Reader, Task } from '../format.ts';
 import { read as readSceneJson } from '../scene-json/read.ts';
 import { decodeWorld } from './cells.ts';
 import { SCENE_ENTRY, unpack } from './container.ts';
 
+export const read: Reader = async (request) => readEntries(await unpack(request.bytes), request);
+
 /** Everything that the scene names comes from the file's own entries. */
-export async function read(request: ReadRequest): Promise<SceneDocument> {
-  const entries = await unpack(request.bytes);
-  const source = { files: memoryFiles(Object.fromEntries(entries)), folder: '', task: request };
+export async function readEntries(entries: ReadonlyMap<string, Uint8Array>, task: Task): Promise<SceneDocument> {
+  const source = { files: memoryFiles(Object.fromEntries(entries)), folder: '', task };
 
   function entry(name: string): Uint8Array {
     const bytes = entries.get(name);
@@ -25,7 +26,7 @@ export async function read(request: ReadRequest): Promise<SceneDocument> {
     if (holdsDecodedAsset(holder)) return decodeAsset(holder, source, {});
     const bytes = holder.src === undefined ? undefined : entry(holder.src);
     const isStored = bytes && holder.type === 'voxels';
-    return { src: undefined, world: isStored ? decodeWorld(bytes) : await terrainFor(holder, bytes, request) };
+    return { src: undefined, world: isStored ? decodeWorld(bytes) : await terrainFor(holder, bytes, task) };
   }
 
   const attachments = new Map<string, object>();

@@ -1,15 +1,19 @@
 import { IsolithError } from '../../base/errors.ts';
 import { type AssetHolder, assetOf, mapAssetHolders } from '../../scene/assets.ts';
+import type { SceneDocument } from '../../scene/document.ts';
 import { stringifyDocument } from '../../scene/parse/stringify.ts';
 import { editsOf } from '../../scene/terrain.ts';
 import { isEndless } from '../../voxel/terrain/is-endless.ts';
 import { contentsOf, withWorldIn } from '../assets/detach.ts';
-import type { WriteRequest, Written } from '../format.ts';
+import type { Writer } from '../format.ts';
 import { joinPath } from '../paths.ts';
 import { encodeWorld } from './cells.ts';
 import { pack, SCENE_ENTRY } from './container.ts';
 
-export async function write({ document, signal }: WriteRequest): Promise<Written> {
+export const write: Writer = async ({ document, signal }) => ({ bytes: await pack(entriesOf(document, signal)) });
+
+/** The scene's text, and each of its worlds and assets, by name. Equal scenes give equal entries. */
+export function entriesOf(document: SceneDocument, signal?: AbortSignal): Map<string, Uint8Array> {
   const entries = new Map<string, Uint8Array>();
   const stored = new Map<object | undefined, string | undefined>();
 
@@ -36,5 +40,5 @@ export async function write({ document, signal }: WriteRequest): Promise<Written
     return holder.world ? withWorldIn(stored.get(asset), holder) : { ...holder, src: stored.get(asset) };
   });
   const text = new TextEncoder().encode(stringifyDocument(portable));
-  return { bytes: await pack(new Map([[SCENE_ENTRY, text], ...entries])) };
+  return new Map([[SCENE_ENTRY, text], ...entries]);
 }

@@ -31,8 +31,8 @@ export class Checkpoint {
   /** Looks for earlier work, and returns whether there is some that fits. */
   async open(): Promise<boolean> {
     if (this.interval === Infinity || !statOf(this.#folder)) return false;
-    const prefix = await this.#nameOf('');
-    this.#names = new Set((await readdir(this.#folder)).filter((name) => name.startsWith(prefix)));
+    const prefix = await this.#nameOf('').catch(() => undefined);
+    this.#names = new Set((await readdir(this.#folder)).filter((name) => prefix && name.startsWith(prefix)));
     this.#hasSaved = this.#names.size > 0;
     if (!this.#hasSaved) this.#warn('Starting afresh: the checkpoint is of another scene or other settings.');
     return this.#hasSaved;

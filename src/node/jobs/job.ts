@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { version } from '../../../package.json';
 import type { DeviceKind } from '../../device/choose.ts';
 import type { Device, DeviceInfo } from '../../device/device.ts';
-import { createRenderer } from '../../render/create-renderer.ts';
+import { DeviceRenderer } from '../../render/device-renderer.ts';
 import type { Renderer } from '../../render/renderer.ts';
 import { Batch, type BatchOptions, type FileResult } from '../batch/batch.ts';
 import type { Input } from '../batch/find-inputs.ts';
@@ -66,16 +66,18 @@ export function recipeOf({ options }: Job, { accelerated }: DeviceInfo): string 
   return hashOf(JSON.stringify([version, options, picksSamples && accelerated]));
 }
 
+/** A device that is opened here is replaced if it is lost, and closed at the end. */
 export async function withRenderer<Result>(
   { device = 'auto', threads }: DeviceChoice,
   use: (renderer: Renderer) => Promise<Result>,
 ): Promise<Result> {
   const opened = typeof device === 'string' ? await openDevice({ kind: device, threads }) : device;
+  const reopen = opened === device ? undefined : () => openDevice({ kind: opened.info.kind, threads });
+  const renderer = new DeviceRenderer(opened, undefined, reopen);
   try {
-    const renderer = await createRenderer({ device: opened });
-    return await use(renderer).finally(() => renderer.dispose());
+    return await use(renderer);
   } finally {
-    if (opened !== device) opened.dispose();
+    renderer.dispose();
   }
 }
 

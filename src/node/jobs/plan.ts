@@ -4,12 +4,14 @@ import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { DeviceInfo } from '../../device/device.ts';
 import { layOutSheet } from '../../image/sprite-sheet.ts';
-import { type RenderSettings, resolveSettings } from '../../render/settings.ts';
+import { type PictureOptions, type RenderSettings, resolveSettings } from '../../render/settings.ts';
 import type { Scene } from '../../scene/scene.ts';
 import type { Input } from '../batch/find-inputs.ts';
 import { outputPath } from '../batch/outputs.ts';
 import { type Arrangement, type Destination, frameLabel, withEnding } from './destination.ts';
 import { type JobOptions, pictureOptionsOf } from './options.ts';
+import { steadied } from './steady.ts';
+import type { Subject } from './subject.ts';
 import { type Size, TILE } from './tiles.ts';
 
 const DEFAULT_FPS = 25;
@@ -78,41 +80,37 @@ export function pathsOf(input: Input, { arrangement, template }: Destination, sh
   return arrangement === 'sheet' ? [path, withEnding(path, '.json')] : [path];
 }
 
-export function planInput(
+export async function planInput(
   input: Input,
-  scene: Scene,
+  subject: Subject,
   options: JobOptions,
   destination: Destination,
   device: Pick<DeviceInfo, 'accelerated'>,
-): Plan {
+): Promise<Plan> {
   const { arrangement, format } = destination;
-  const { turntable, frames, sheet, time = 0, camera, film } = options;
-  const { first, count, fps } = timingOf(options, input, scene);
+  const { turntable, frames, sheet, time = 0, read } = options;
+  const { first, count, fps } = timingOf(options, input, await subject.scene());
   const length = count * (turntable ?? 1);
   if (length > LIMITS.frames) throw new IsolithError(`${length} frames are over the limit of ${LIMITS.frames}.`);
 
+  const modelFrameOf = (frame: number): number | undefined => (frames && holdsFrames(input) ? (read?.frame ?? 0) + frame : undefined);
+  const asked: PictureOptions = {
+    ...pictureOptionsOf(options),
+    output: format.linear ? 'floats' : 'bytes',
+    film: format.opaque ? { ...options.film, transparent: false } : options.film,
+  };
+  const common = frames ? await steadied(asked, subject, modelFrameOf(first + count - 1)) : asked;
+  const scene = await subject.scene();
   const shots = Array.from({ length }, (_, index): Shot => {
-    const frame = first + (index % count);
-    const turn = turntable && (camera?.turn ?? 0) + (360 * Math.floor(index / count)) / turntable;
-    const picture = {
-      ...pictureOptionsOf(options),
-      output: format.linear ? 'floats' : 'bytes',
-      time: time + frame / fps,
-      camera: turntable ? { ...camera, turn } : camera,
-      film: format.opaque ? { ...film, transparent: false } : film,
-    } as const;
-    const modelFrame = frames && holdsFrames(input) ? (options.read?.frame ?? 0) + frame : undefined;
-    return {
-      settings: resolveSettings(scene, picture, device),
-      number: turntable ? index : frame,
-      modelFrame,
-    };
+    const [view, frame] = [Math.floor(index / count), first + (index % count)];
+    const camera = turntable ? { ...common.camera, turn: (common.camera?.turn ?? 0) + (360 * view) / turntable } : common.camera;
+    const settings = resolveSettings(scene, { ...common, camera, time: time + frame / fps }, device);
+    return { settings, number: turntable ? index : frame, modelFrame: modelFrameOf(frame) };
   });
 
-  const paths = pathsOf(input, destination, shots);
   const columns = typeof sheet === 'number' ? sheet : turntable && frames ? count : undefined;
   const tile = options.tile ? { width: options.tile, height: options.tile } : TILE;
-  const plan = { arrangement, paths, shots, fps, columns, tile };
+  const plan = { arrangement, paths: pathsOf(input, destination, shots), shots, fps, columns, tile };
   checkFits(plan, destination);
   return plan;
 }

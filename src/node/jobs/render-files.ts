@@ -1,4 +1,3 @@
-import { encode } from '../../formats/load.ts';
 import type { Renderer } from '../../render/renderer.ts';
 import type { BatchItem, FileResult, Outcome } from '../batch/batch.ts';
 import { findInputs } from '../batch/find-inputs.ts';
@@ -55,7 +54,7 @@ class Pipeline {
       endTracing?.();
     };
     try {
-      const plan = planInput(item.input, await subject.scene(), options, destination, device.info);
+      const plan = await planInput(item.input, subject, options, destination, device.info);
       for (const path of plan.paths) item.claim(path);
       endTracing = await this.#tracing.take();
       endReading();
@@ -100,7 +99,7 @@ class Pipeline {
   /** Goes by the scene's contents, since a module can give another scene with no file changed. */
   async #identify(item: BatchItem, subject: Subject, { shots, tile }: Plan): Promise<string> {
     const holdsFrames = shots[0].modelFrame !== undefined;
-    const contents = holdsFrames ? item.read : hashOf((await encode(await subject.scene(), 'scene.isolith')).bytes);
+    const contents = holdsFrames ? item.read : (await import('./parcel.ts')).parcelOf(await subject.scene()).hash;
     return hashOf(JSON.stringify([contents, shots, tile, this.#recipe]));
   }
 }

@@ -1,0 +1,30 @@
+// A scene as the entries of its .isolith file, each known by its hash, and a list of them. The list's hash stands for
+// the whole scene, and a world or an environment map has one hash however many scenes use it.
+import { readEntries } from '../../formats/isolith/read.ts';
+import { entriesOf } from '../../formats/isolith/write.ts';
+import { runTask, type TaskOptions } from '../../formats/task.ts';
+import { giveWorld } from '../../scene/editable-scene.ts';
+import { Scene } from '../../scene/scene.ts';
+import { openDevice } from '../device.ts';
+import { hashOf } from '../hash.ts';
+
+/** The hash that stands for a scene, and all its parts by their hashes. */
+export function parcelOf(scene: Scene): { hash: string; parts: Map<string, Uint8Array> } {
+  const entries = [...entriesOf(scene.document)].map(([name, bytes]) => ({ name, bytes, hash: hashOf(bytes) }));
+  const list = Buffer.from(JSON.stringify(entries.map(({ name, hash }) => [name, hash])));
+  const hash = hashOf(list);
+  return { hash, parts: new Map([...entries.map((entry) => [entry.hash, entry.bytes] as const), [hash, list]]) };
+}
+
+/** Makes the scene from its parts alone: no path that it names is opened, and nothing in it is run. */
+export async function openParcel(
+  hash: string,
+  partOf: (hash: string) => Promise<Uint8Array>,
+  options: TaskOptions,
+): Promise<Scene> {
+  const list: [name: string, hash: string][] = JSON.parse(new TextDecoder().decode(await partOf(hash)));
+  const entries = await Promise.all(list.map(async ([name, part]) => [name, await partOf(part)] as const));
+  const scene = new Scene(await runTask(options, openDevice, (task) => readEntries(new Map(entries), task)));
+  for (const world of scene.worlds) giveWorld(world, scene);
+  return scene;
+}
