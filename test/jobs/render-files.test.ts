@@ -81,7 +81,8 @@ describe('frames', () => {
   test('a camera that frames the scene stands still, so the motion shows', async () => {
     const at = workplace({ 'scene.json': { objects: moving.objects } });
     await renderer(at)('{frame}.pfm', { frames: 2, fps: 0.5, pass: 'depth', camera: { view: 'front' } });
-    const columnsHit = (name) => [...valuesOf(at(name)).entries()].flatMap(([index, depth]) => (depth < Infinity ? [index % 40] : []));
+    const columnsHit = (name) =>
+      [...valuesOf(at(name)).entries()].flatMap(([index, depth]) => (depth < Infinity ? [index % 40] : []));
     expect(Math.max(...columnsHit('0000.pfm'))).toBeLessThan(21);
     expect(Math.min(...columnsHit('0001.pfm'))).toBeGreaterThan(18);
   });

@@ -93,7 +93,8 @@ export async function planInput(
   const length = count * (turntable ?? 1);
   if (length > LIMITS.frames) throw new IsolithError(`${length} frames are over the limit of ${LIMITS.frames}.`);
 
-  const modelFrameOf = (frame: number): number | undefined => (frames && holdsFrames(input) ? (read?.frame ?? 0) + frame : undefined);
+  const modelFrameOf = (frame: number): number | undefined =>
+    frames && holdsFrames(input) ? (read?.frame ?? 0) + frame : undefined;
   const asked: PictureOptions = {
     ...pictureOptionsOf(options),
     output: format.linear ? 'floats' : 'bytes',
@@ -103,7 +104,9 @@ export async function planInput(
   const scene = await subject.scene();
   const shots = Array.from({ length }, (_, index): Shot => {
     const [view, frame] = [Math.floor(index / count), first + (index % count)];
-    const camera = turntable ? { ...common.camera, turn: (common.camera?.turn ?? 0) + (360 * view) / turntable } : common.camera;
+    const camera = turntable
+      ? { ...common.camera, turn: (common.camera?.turn ?? 0) + (360 * view) / turntable }
+      : common.camera;
     const settings = resolveSettings(scene, { ...common, camera, time: time + frame / fps }, device);
     return { settings, number: turntable ? index : frame, modelFrame: modelFrameOf(frame) };
   });

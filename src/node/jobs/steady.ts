@@ -16,11 +16,16 @@ async function* posesOf(subject: Subject, lastModelFrame?: number): AsyncGenerat
     return;
   }
   const scene = await subject.scene();
-  for (let moment = 0; moment <= MOMENTS && scene.duration > 0; moment++) yield scene.at((scene.duration * moment) / MOMENTS);
+  for (let moment = 0; moment <= MOMENTS && scene.duration > 0; moment++)
+    yield scene.at((scene.duration * moment) / MOMENTS);
 }
 
 /** `lastModelFrame` is given where the file's frames are separate models. */
-export async function steadied(options: PictureOptions, subject: Subject, lastModelFrame?: number): Promise<PictureOptions> {
+export async function steadied(
+  options: PictureOptions,
+  subject: Subject,
+  lastModelFrame?: number,
+): Promise<PictureOptions> {
   const scene = await subject.scene();
   const camera = overrideCamera(scene.document.camera, options.camera);
   const framesItself = !camera.position && !camera.subject;
