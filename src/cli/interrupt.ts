@@ -4,20 +4,36 @@ import { tell } from './messages.ts';
 export const INTERRUPTED = 130;
 /** A wrapper such as npx passes on the Ctrl-C that the terminal also delivers, so one press can arrive twice. */
 const ECHO_MS = 500;
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
-/** The first Ctrl-C or SIGTERM aborts the signal, so that the command can wind up. A second one ends it at once. */
-export function onInterrupt(message: string): AbortSignal {
-  const controller = new AbortController();
-  let first: number | undefined;
-  function interrupt(): void {
-    if (first !== undefined) {
-      if (performance.now() - first > ECHO_MS) process.exit(INTERRUPTED);
+/**
+ * While it listens, the first Ctrl-C or SIGTERM aborts `signal` so that the command can wind up, and a second ends it
+ * at once. A listener runs only when the thread is free, so it must not listen while a user's model might be looping.
+ */
+export class Interrupt {
+  readonly #controller = new AbortController();
+  readonly signal = this.#controller.signal;
+  #message = '';
+  #first?: number;
+
+  listen(message = 'Stopping.'): AbortSignal {
+    this.#message = message;
+    for (const name of SIGNALS) if (!process.listeners(name).includes(this.#handle)) process.on(name, this.#handle);
+    return this.signal;
+  }
+
+  /** Lets Ctrl-C end the process, as it does by default. */
+  ignore(): void {
+    for (const name of SIGNALS) process.off(name, this.#handle);
+  }
+
+  readonly #handle = (): void => {
+    if (this.#first !== undefined) {
+      if (performance.now() - this.#first > ECHO_MS) process.exit(INTERRUPTED);
       return;
     }
-    first = performance.now();
-    tell(`${process.stderr.isTTY ? '\n' : ''}${message} Press Ctrl-C again to quit at once.`);
-    controller.abort();
-  }
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  return controller.signal;
+    this.#first = performance.now();
+    tell(`${process.stderr.isTTY ? '\n' : ''}${this.#message} Press Ctrl-C again to quit at once.`);
+    this.#controller.abort();
+  };
 }

@@ -1,7 +1,7 @@
 import { IsolithError } from '../base/errors.ts';
 import { Farm, type FarmOptions, type JobStatus, type SubmitOptions, type WorkOptions } from '../farm/index.ts';
 import { announcer, BatchReport } from './batch-report.ts';
-import { onInterrupt } from './interrupt.ts';
+import { Interrupt } from './interrupt.ts';
 import { print, tell, warn } from './messages.ts';
 import { type DeviceFlags, type RenderFlags, renderOptionsOf } from './render-flags.ts';
 
@@ -32,23 +32,19 @@ export function submit(inputs: string[], flags: SubmitFlags): Promise<void> {
       return tell(`Write its outputs with "isolith farm collect ${id}".`);
     }
     // Until the job is recorded there is nothing to detach from, and Ctrl-C just ends the command.
-    const detach = new AbortController();
+    const interrupt = new Interrupt();
+    const { signal } = interrupt;
     const onSubmit = (id: string): void => {
+      interrupt.listen(`${DETACHING} Finish it with "isolith farm collect ${id}".`);
       report.tell(`Job ${id}.`);
-      onInterrupt(`${DETACHING} Finish it with "isolith farm collect ${id}".`).addEventListener('abort', () =>
-        detach.abort(),
-      );
     };
-    report.finish(
-      await farm.render(inputs, flags.output, { ...options, signal: detach.signal, onSubmit }),
-      detach.signal,
-    );
+    report.finish(await farm.render(inputs, flags.output, { ...options, signal, onSubmit }), signal);
   });
 }
 
 export const collect = (id: string, flags: Flags & DeviceFlags): Promise<void> =>
   withFarm(flags, async (farm) => {
-    const [report, signal] = [new BatchReport(flags.json), onInterrupt(DETACHING)];
+    const [report, signal] = [new BatchReport(flags.json), new Interrupt().listen(DETACHING)];
     report.finish(await farm.collect(id, { ...flags, ...report.callbacks, signal }), signal);
   });
 
@@ -56,7 +52,7 @@ export const work = (flags: Flags & DeviceFlags & Pick<WorkOptions, 'stall'>): P
   withFarm(flags, (farm) =>
     farm.work({
       ...flags,
-      signal: onInterrupt('Stopping.'),
+      signal: new Interrupt().listen(),
       onWarning: warn,
       onReady: ({ name, device }) => tell(`Worker ${name} is ready, on the ${device} device.`),
       onTask: flags.json ? (task) => print(JSON.stringify(task)) : undefined,

@@ -2,7 +2,7 @@ import { OptionError } from '../node/batch/option-error.ts';
 import { withRenderer } from '../node/jobs/job.ts';
 import { type RenderFilesOptions, renderFiles } from '../node/jobs/render-files.ts';
 import { announcer, BatchReport } from './batch-report.ts';
-import { onInterrupt } from './interrupt.ts';
+import { Interrupt } from './interrupt.ts';
 import { tell } from './messages.ts';
 import { type RenderFlags, renderOptionsOf } from './render-flags.ts';
 
@@ -10,33 +10,36 @@ interface Flags extends RenderFlags, Pick<RenderFilesOptions, 'checkpoint'> {
   readonly watch?: boolean;
 }
 
-async function renderOnce(inputs: string[], flags: Flags, options: RenderFilesOptions): Promise<void> {
+async function renderOnce(inputs: string[], flags: Flags, interrupt: Interrupt, options: RenderFilesOptions = {}): Promise<void> {
   const report = new BatchReport(flags.json);
+  const announce = announcer(report, 'on');
   const results = await renderFiles(inputs, flags.output, {
     ...renderOptionsOf(flags),
     ...report.callbacks,
-    onPlan: announcer(report, 'on'),
+    interrupt: interrupt.signal,
+    onPlan(plan, device) {
+      interrupt.listen();
+      announce(plan, device);
+    },
     onResume: (input) => report.tell(`Resuming ${input} from its checkpoint.`),
     ...options,
   });
-  if (!options.signal?.aborted) report.finish(results, options.interrupt);
+  if (!options.signal?.aborted) report.finish(results, interrupt.signal);
 }
 
-async function watch(inputs: string[], flags: Flags, interrupt: AbortSignal): Promise<void> {
+async function watch(inputs: string[], flags: Flags, interrupt: Interrupt): Promise<void> {
   const { watchFiles } = await import('../node/batch/watch.ts');
   await withRenderer(flags, ({ device }) =>
-    watchFiles(inputs, interrupt, async ({ signal, onFileRead }) => {
-      await renderOnce(inputs, flags, { device, signal, interrupt, onFileRead }).catch((error) => {
+    watchFiles(inputs, interrupt.signal, async ({ signal, onFileRead }) => {
+      interrupt.ignore();
+      await renderOnce(inputs, flags, interrupt, { device, signal, onFileRead }).catch((error: Error) => {
         // No edit to a file will mend the command line.
-        if (error instanceof OptionError || !(error instanceof Error)) throw error;
+        if (error instanceof OptionError) throw error;
         tell(`error: ${error.message}`);
       });
-      if (!signal.aborted && !interrupt.aborted) tell('Watching for changes. Press Ctrl-C to stop.');
+      if (!interrupt.listen().aborted && !signal.aborted) tell('Watching for changes. Press Ctrl-C to stop.');
     }),
   );
 }
 
-export async function runRender(inputs: string[], flags: Flags): Promise<void> {
-  const interrupt = onInterrupt('Stopping.');
-  return flags.watch ? watch(inputs, flags, interrupt) : renderOnce(inputs, flags, { interrupt });
-}
+export const runRender = (inputs: string[], flags: Flags): Promise<void> => (flags.watch ? watch : renderOnce)(inputs, flags, new Interrupt());

@@ -1,7 +1,7 @@
 // Each fault strikes in the middle of a job that is cut into sample ranges. The picture must still equal a local one,
 // which a lost range or one counted twice would shift.
 import { existsSync } from 'node:fs';
-import { Queue } from 'bullmq';
+import { Queue, Worker } from 'bullmq';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { QUEUE_PREFIX, queueNameOf } from '../../src/farm/task-queue.ts';
@@ -109,6 +109,20 @@ describe.skipIf(!hasRedis)('the farm', () => {
       expect(finishedBy(worker)).toHaveLength(TASKS);
     },
   );
+
+  test('ends a job whose task takes down every worker', async () => {
+    const { redis, submit } = await setUp();
+    const submitter = submit('--tasks', '1');
+    const options = { connection: redis.client, prefix: QUEUE_PREFIX, lockDuration: 50, stalledInterval: 25, maxStalledCount: 9 };
+    // It takes the task and goes silent, as a worker that crashed does.
+    const doomed = new Worker(queueNameOf(version), null, options);
+    await doomed.startStalledCheckTimer();
+    for (let crash = 0; crash < 6; crash++) await until(() => doomed.getNextJob(`crash ${crash}`, { block: false }));
+    await doomed.close();
+    startWorker(redis);
+    expect(await submitter.ended).toBe(1);
+    expect(submitter.err.at(-1)).toMatch(/Every attempt on the farm failed.*stalled/);
+  });
 
   test('a worker that is told to stop hands its task back', async () => {
     const { redis, submit, expectSuccess } = await setUp();

@@ -77,6 +77,15 @@ test('Ctrl-C writes the picture so far', async () => {
   expect(new Set(valuesOf(at('a.png'))).size).toBeGreaterThan(50);
 });
 
+test('Ctrl-C ends a model that loops for ever', async () => {
+  const at = workplace({ 'model.js': "import { writeSync } from 'node:fs'; writeSync(2, 'looping'); for (;;);" });
+  const { child, seen, ended } = start('model.js -o a.png --watch', at());
+  await until(() => seen.stderr.includes('looping'));
+  child.kill('SIGINT');
+  await ended;
+  expect(child.signalCode).toBe('SIGINT');
+});
+
 test('a render that was killed resumes, and gives the same picture', async () => {
   const at = workplace({ 'scene.json': ball() });
   const line = 'scene.json --size 32 --quality final --samples 512 --noise 0 --no-denoise --checkpoint 0.01';
