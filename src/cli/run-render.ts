@@ -10,7 +10,12 @@ interface Flags extends RenderFlags, Pick<RenderFilesOptions, 'checkpoint'> {
   readonly watch?: boolean;
 }
 
-async function renderOnce(inputs: string[], flags: Flags, interrupt: Interrupt, options: RenderFilesOptions = {}): Promise<void> {
+async function renderOnce(
+  inputs: string[],
+  flags: Flags,
+  interrupt: Interrupt,
+  options: RenderFilesOptions = {},
+): Promise<void> {
   const report = new BatchReport(flags.json);
   const announce = announcer(report, 'on');
   const results = await renderFiles(inputs, flags.output, {
@@ -42,4 +47,5 @@ async function watch(inputs: string[], flags: Flags, interrupt: Interrupt): Prom
   );
 }
 
-export const runRender = (inputs: string[], flags: Flags): Promise<void> => (flags.watch ? watch : renderOnce)(inputs, flags, new Interrupt());
+export const runRender = (inputs: string[], flags: Flags): Promise<void> =>
+  (flags.watch ? watch : renderOnce)(inputs, flags, new Interrupt());

@@ -113,7 +113,13 @@ describe.skipIf(!hasRedis)('the farm', () => {
   test('ends a job whose task takes down every worker', async () => {
     const { redis, submit } = await setUp();
     const submitter = submit('--tasks', '1');
-    const options = { connection: redis.client, prefix: QUEUE_PREFIX, lockDuration: 50, stalledInterval: 25, maxStalledCount: 9 };
+    const options = {
+      connection: redis.client,
+      prefix: QUEUE_PREFIX,
+      lockDuration: 50,
+      stalledInterval: 25,
+      maxStalledCount: 9,
+    };
     // It takes the task and goes silent, as a worker that crashed does.
     const doomed = new Worker(queueNameOf(version), null, options);
     await doomed.startStalledCheckTimer();
