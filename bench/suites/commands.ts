@@ -53,17 +53,15 @@ const suite: Suite = (context) =>
     const { wants, report } = context;
     if (wants('start to exit')) {
       const inputs = [place.write('small.vox', await smallVox(0)), place.write('small.json', JSON.stringify(cloud(6)))];
-      const [bare, ...times] = await race(place, [
-        ['-e', '0'],
-        ...inputs.map((input) => render(input, '256x256', 'cpu')),
-      ]);
-      for (const [index, name] of ['a small .vox', 'six shapes'].entries()) {
-        report({
-          work: `start to exit, ${name}, 256², CPU`,
-          unit: 'ms',
-          ours: times[index],
-          others: { 'node -e 0': bare },
-        });
+      const commands = {
+        'a small .vox, 256², CPU': render(inputs[0], '256x256', 'cpu'),
+        'six shapes, 256², CPU': render(inputs[1], '256x256', 'cpu'),
+        'the .vox at 8², which is all but the tracing': render(inputs[0], '8x8', 'cpu'),
+        '--version, which is loading the engine': [CLI, '--version'],
+      };
+      const [bare, ...times] = await race(place, [['-e', '0'], ...Object.values(commands)]);
+      for (const [index, name] of Object.keys(commands).entries()) {
+        report({ work: `start to exit, ${name}`, unit: 'ms', ours: times[index], others: { 'node -e 0': bare } });
       }
     }
     if (wants('cloud')) {

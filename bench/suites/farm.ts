@@ -13,7 +13,7 @@ import type { Suite } from '../suite.ts';
 import { smallVox } from '../workloads/small-vox.ts';
 
 /** The samples are chosen so that one worker takes about this long. */
-const SECONDS = { full: 16, small: 4 };
+const SECONDS = { full: 24, small: 4 };
 const PICTURE = { width: 640, height: 360, quality: 'final', noise: 0, device: 'cpu' } as const;
 
 async function freePort(): Promise<number> {
@@ -93,11 +93,19 @@ const suite: Suite = ({ full, report }) =>
 
     try {
       await hire(1);
-      const trial = await measure({ samples: 4, tasks: 4, denoise: false });
-      const samples = Math.ceil((4 * SECONDS[full ? 'full' : 'small']) / trial.seconds);
+      const [few, more] = [
+        await measure({ samples: 1 }),
+        await measure({ samples: 1 }),
+        await measure({ samples: 5 }),
+      ].slice(1);
+      const samples = Math.ceil(
+        (4 * SECONDS[full ? 'full' : 'small']) / Math.max(more.seconds - few.seconds, more.seconds / 4),
+      );
       let alone: { seconds: number; picture: Buffer } | undefined;
       for (const count of [1, 2, 4, 8].filter((each) => each <= availableParallelism())) {
         await hire(count);
+        // A short job first, so that the new workers are as warm as the old.
+        if (count > 1) await measure({ samples: count, tasks: 8 * count });
         const { seconds, load } = await measure({ samples });
         alone ??= { seconds, picture: readFileSync(output) };
         if (!alone.picture.equals(readFileSync(output))) throw new Error(`${count} workers gave another picture.`);

@@ -12,6 +12,7 @@ import { decodeTile, encodeTile } from '../node/jobs/tile-bytes.ts';
 import { developTile } from '../node/jobs/tracing.ts';
 import { decodeFilm, type Film, mergeFilms } from '../render/film.ts';
 import type { Renderer } from '../render/renderer.ts';
+import type { RenderSettings } from '../render/settings.ts';
 import { Cancellation, Dispatcher, type TileTasks } from './dispatcher.ts';
 import type { Store } from './store.ts';
 import { type Entry, idOf, isEntry, type JobRecord, tasksOf } from './tasks.ts';
@@ -38,6 +39,7 @@ class Collector {
   readonly #renderer: Renderer;
   readonly #dispatcher: Dispatcher;
   readonly #signal: AbortSignal | undefined;
+  #isWarm = false;
 
   constructor(store: Store, renderer: Renderer, dispatcher: Dispatcher, signal: AbortSignal | undefined) {
     this.#store = store;
@@ -105,7 +107,7 @@ class Collector {
       if (failure) throw new TaskFailure(failure);
       for (const [index, bytes] of found.entries()) if (bytes) films.set(asked[index].name, decodeFilm(bytes));
       missing = missing.filter(({ name }) => !films.has(name));
-      if (missing.length > 0) await sleep(POLL_MS);
+      if (missing.length > 0) await Promise.all([sleep(POLL_MS), this.#warmUp(films, settings)]);
     }
     // Adding in the plan's order gives the same sums whichever worker was first.
     const film = mergeFilms(
@@ -115,6 +117,14 @@ class Collector {
     const picture = await developTile(this.#renderer, film, settings, tile);
     if (!isLast) await results.replaceFilms(tasks, await encodeTile(picture));
     return picture;
+  }
+
+  /** Developing an early piece compiles the denoiser while the workers are busy, not after the last has finished. */
+  async #warmUp(films: ReadonlyMap<string, Film>, settings: RenderSettings): Promise<void> {
+    const [film] = films.values();
+    if (this.#isWarm || !film) return;
+    this.#isWarm = true;
+    await developTile(this.#renderer, film, settings, { region: film.region, traced: film.region });
   }
 }
 
