@@ -10,7 +10,7 @@ const SUN = { direction: [-0.5, 1, -0.7], intensity: 3 } as const;
 const AMBIENT = 0.5;
 const BOUNCES = 8;
 /** Each tracer's error is measured against a picture of its own with this many times the samples. */
-const REFERENCE_FACTOR = 16;
+const REFERENCE_FACTOR = 8;
 
 export async function trial(renderer: Renderer, scene: Scene, options: RenderOptions): Promise<Trial> {
   const start = performance.now();
@@ -53,7 +53,7 @@ export async function timeToEqualError(
   for (let count = 1; ; count = Math.ceil(1.25 * count)) {
     const attempt = await ours(count);
     if (errorOf(attempt, reference) > goal && count < REFERENCE_FACTOR * samples) continue;
-    const note = `error ${goal.toPrecision(2)}: ${count} samples against ${samples}`;
+    const note = `error ${goal.toPrecision(2)}: ${count} samples against a mean of ${samples}`;
     return {
       unit: 'ms',
       ours: attempt.milliseconds,

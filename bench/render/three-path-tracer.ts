@@ -93,7 +93,7 @@ export async function openThreePathTracer(): Promise<Peer> {
     const light = new three.DirectionalLight(0xffffff, sun.intensity);
     light.position.set(...sun.direction);
     const sky = new three.DataTexture(
-      new Float32Array(4 * 32 * 16).fill(ambient),
+      new Float32Array(4 * 32 * 16).map((_, index) => (index % 4 === 3 ? 1 : ambient)),
       32,
       16,
       three.RGBAFormat,

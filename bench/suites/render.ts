@@ -4,6 +4,7 @@ import { createRenderer } from '../../src/render/create-renderer.ts';
 import type { Renderer } from '../../src/render/renderer.ts';
 import { type SceneDocument, voxelDocument } from '../../src/scene/document.ts';
 import { Scene } from '../../src/scene/scene.ts';
+import type { Camera } from '../../src/scene/stage/index.ts';
 import { timeToEqualError, trial } from '../render/equal-error.ts';
 import { errorOf } from '../render/error.ts';
 import { openThreePathTracer, type Peer } from '../render/three-path-tracer.ts';
@@ -12,8 +13,12 @@ import { median, wallMilliseconds } from '../timing.ts';
 import { cloud } from '../workloads/cloud.ts';
 import { RIDGE_CAMERA, ridgeWorld } from '../workloads/voxel-worlds.ts';
 
-/** Corpus models, each with the azimuth that shows its inside. */
-const MODELS = { bevy_study: 215, kluchek_treehouse: 35, kluchek_street_scene: 35 };
+/** Corpus models: a room with glass and glowing cells, fine detail in the sun, and a room that only the sky lights. */
+const MODELS: Record<string, Camera> = {
+  bevy_study: { orbit: [215, 30] },
+  kluchek_treehouse: {},
+  kluchek_christmas_scene: { orbit: [10, 5], zoom: 3 },
+};
 const FRAMES = 40;
 
 const sizeFor = ({ full }: Context) => (full ? { width: 1920, height: 1080 } : { width: 256, height: 144 });
@@ -45,8 +50,8 @@ async function realTime(
 }
 
 async function denoising(context: Context, renderer: Renderer, name: string, scene: Scene): Promise<void> {
-  const size = context.full ? sizeFor(context) : { width: 96, height: 54 };
-  const reference = await trial(renderer, scene, { ...size, samples: 1024, seed: 1, noise: 0 });
+  const size = context.full ? sizeFor(context) : { width: 128, height: 72 };
+  const reference = await trial(renderer, scene, { ...size, samples: 512, seed: 1, noise: 0 });
   const error = async (samples: number, denoise: boolean, noise?: number): Promise<number> =>
     255 * errorOf(await trial(renderer, scene, { ...size, samples, denoise, noise }), reference);
   const others = { 'raw 128': await error(128, false, 0), 'raw 16': await error(16, false) };
@@ -75,15 +80,15 @@ const suite: Suite = async (context) => {
       world.dispose();
     }
     const models: Scene[] = [];
-    for (const [name, azimuth] of Object.entries(MODELS)) {
+    for (const [name, camera] of Object.entries(MODELS)) {
       const path = dataFile(`corpus/vox/${name}.vox`);
       if (!path) continue;
-      const scene = new Scene({ ...(await load(path)).document, camera: { orbit: [azimuth, 30] } });
+      const scene = new Scene({ ...(await load(path)).document, camera });
       models.push(scene);
       if (wants(`${name}, denoised`)) await denoising(context, renderer, name, scene);
       if (!wants(`${name}, equal error`) || device.info.kind !== 'gpu') continue;
       peer ??= await openThreePathTracer();
-      const plan = full ? { ...sizeFor(context), samples: 8 } : { width: 64, height: 36, samples: 8 };
+      const plan = full ? { ...sizeFor(context), samples: 16 } : { width: 64, height: 36, samples: 8 };
       report({ work: `${name}, time to equal error`, ...(await timeToEqualError(renderer, peer, scene, plan)) });
     }
     if (wants('previews') && models.length > 0) {

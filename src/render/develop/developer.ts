@@ -13,7 +13,7 @@ import { Bath, LAYERS, SHEETS } from './layout.ts';
 import { bloomCellPixels, smoothingSteps } from './reach.ts';
 
 /** Previews have too few samples to tell noise from detail, so only shape steers their filter. */
-const STRICTNESS = { preview: 0, final: 0.25 };
+const STRICTNESS = { preview: 0, final: 0.15 };
 /** A path-traced shadow needs only a little smoothing. */
 const SHADE_STEPS = { preview: 3, final: 2 };
 /** The kernels' stand-in for infinity, as it comes back in an f32. */

@@ -8,7 +8,7 @@ const VERTEX_DIMENSIONS: u32 = LIGHTING_DIMENSIONS + 4;
 // Passing through glass is not a bounce, but a path must end.
 const MOST_REFRACTIONS: u32 = 24;
 // After a diffuse bounce, mirrors are at least this rough, which turns sparkles into soft caustics.
-const BOUNCED_ALPHA: f32 = 0.1;
+const BOUNCED_ALPHA: f32 = 0.2;
 // After this many bounces even a path among pure white walls may end, with a chance of one in 25 each time.
 const LONG_PATH: u32 = 12;
 // Past the first matt surface, a light sample is faint below this share of the light that its path seems to carry.

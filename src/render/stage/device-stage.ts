@@ -16,7 +16,7 @@ import { surroundingsOf } from './surroundings.ts';
 
 /** Previews trace a shadow to each of this many lamps, which leaves no noise. Paths do so for one. */
 const STEADY_LAMPS = 8;
-const BRIGHTEST_BOUNCE = 16;
+const BRIGHTEST_BOUNCE = 10;
 
 /** One picture's worth of a scene. */
 export interface Shot {
