@@ -15,8 +15,8 @@ export type Quality = (typeof QUALITIES)[number];
 export type Pass = (typeof PASSES)[number];
 
 export const PREVIEW_SAMPLES = 8;
-/** Paths in a picture at the default sample count: a second or two of a GPU, and several of a CPU. */
-const DEFAULT_PATHS = { accelerated: 2 ** 28, other: 2 ** 23 };
+/** Paths in a picture at the default sample count: about a second of a fast GPU, and several of a CPU. */
+const DEFAULT_PATHS = { accelerated: 2 ** 27, other: 2 ** 23 };
 
 /** What to render. Every key has a default. */
 export interface PictureOptions {
@@ -81,7 +81,7 @@ function checkOptions(options: PictureOptions): void {
 
 function defaultSamples(pixels: number, accelerated: boolean): number {
   const affordable = DEFAULT_PATHS[accelerated ? 'accelerated' : 'other'] / pixels;
-  return clamp(2 ** Math.round(Math.log2(affordable)), accelerated ? 128 : 8, accelerated ? 512 : 64);
+  return clamp(2 ** Math.round(Math.log2(affordable)), accelerated ? 64 : 8, accelerated ? 512 : 64);
 }
 
 /** Checks options and fills in their defaults. Only `samples` depends on the device. */

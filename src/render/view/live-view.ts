@@ -19,11 +19,14 @@ import { compileRestKernels, RestingPicture, type RestKernels } from './resting-
 import type { Screen } from './screen.ts';
 
 const LIMITS_BY_DEVICE = {
-  accelerated: { frameTime: 16, pixels: 3840 * 2160, timedEvery: 4 },
-  other: { frameTime: 50, pixels: 800 * 500, timedEvery: 1 },
+  accelerated: { frameTime: 16, pixels: 3840 * 2160 },
+  other: { frameTime: 50, pixels: 800 * 500 },
 };
 /** Frames without change before the path tracer starts, and before a view that has no path tracer counts as converged. */
 const STILL_FRAMES = { resting: 3, converged: 20 };
+
+/** The device may lag by this many frames, so that it never waits for the next one to be prepared. */
+const FRAMES_IN_FLIGHT = 2;
 
 interface Compilation {
   readonly variant: string;
@@ -40,7 +43,8 @@ export class LiveView {
   readonly #changes = new Changes();
   #heading = 0;
   #stillFrames = 0;
-  #drawnFrames = 0;
+  /** When the device finishes each of the last frames. */
+  readonly #inFlight: Promise<void>[] = [];
   #rest: RestingPicture | undefined;
   /** For the kinds of shape that the scene had when they were asked for. */
   #restKernels: Compilation | undefined;
@@ -179,9 +183,13 @@ export class LiveView {
           ? await this.#moving.expose(shot, settings, whole.size[0] * whole.size[1], frame.isEdited)
           : await this.#exposePass(shot, settings);
     };
-    // Timing a frame waits for it, which also keeps frames from piling up. One that compiles would mislead.
-    if (stage.variant === this.#drawnVariant && !frame.isSharp && ++this.#drawnFrames % this.#limits.timedEvery === 0) {
-      this.#pacer.record(size[0] * size[1], (await stage.device.time(expose)) / frame.frameTime);
+    // The time of a frame that compiles would mislead.
+    if (stage.variant === this.#drawnVariant && !frame.isSharp && this.#pacer.wantsTiming()) {
+      this.#pacer.record(
+        size[0] * size[1],
+        (await stage.device.time(expose)) / frame.frameTime,
+        size[0] === whole.size[0],
+      );
     } else await expose();
     return exposure as Exposure;
   }
@@ -200,6 +208,10 @@ export class LiveView {
     const pixels = await developer.print('bytes', shot.lighting === 'none' ? undefined : linear);
     await drawOverlays(this.stage, this.#space, { pixels, surfaces, size: shot.size }, overlays);
     await this.screen?.(pixels, ...shot.size);
+    const finished = this.stage.device.finish();
+    // A failure is reported when its turn comes to be awaited.
+    finished.catch(() => {});
+    if (this.#inFlight.push(finished) > FRAMES_IN_FLIGHT) await this.#inFlight.shift();
     return { samples, width: shot.size[0], height: shot.size[1], pixels, linear, surfaces };
   }
 }
