@@ -30,7 +30,7 @@ export async function readEntries(entries: ReadonlyMap<string, Uint8Array>, task
   }
 
   const attachments = new Map<string, object>();
-  return mapAssetHoldersInTurn(readSceneJson({ bytes: entry(SCENE_ENTRY) }), async (holder) => {
+  return mapAssetHoldersInTurn(await readSceneJson({ bytes: entry(SCENE_ENTRY) }), async (holder) => {
     const name = `${holder.type} ${holder.src}`;
     const keys = attachments.get(name) ?? (await keysFor(holder));
     if (holder.src !== undefined) attachments.set(name, keys);
