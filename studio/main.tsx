@@ -6,7 +6,7 @@ import { hasUnsavedChanges, isServedWithFile } from './files/link.ts';
 import { openDraft } from './files/open.ts';
 import { hasSharedScene, openSharedScene } from './files/share.ts';
 import { App } from './screens/app.tsx';
-import { onShortcut } from './shortcuts.ts';
+import { listenToKeys } from './shortcuts.ts';
 import { report } from './state/notices.ts';
 import { project } from './state/project.ts';
 import { screen } from './state/workspace.ts';
@@ -19,7 +19,7 @@ async function openFirstScene(): Promise<boolean | undefined> {
 }
 
 render(<App />, document.getElementById('app') as HTMLElement);
-addEventListener('keydown', onShortcut);
+listenToKeys();
 addEventListener('unhandledrejection', ({ reason }) => report(reason));
 addEventListener('hashchange', () => hasSharedScene() && openSharedScene());
 effect(() => {

@@ -3,6 +3,7 @@ import { gesture, selection } from './state/project.ts';
 import { screen } from './state/workspace.ts';
 import { nudge } from './tools/move.ts';
 import { turnView } from './viewport/navigation.ts';
+import { releaseKeys, steer } from './viewport/travel.ts';
 
 const ARROWS: Record<string, readonly [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -30,25 +31,26 @@ function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEven
   return `${ctrlKey || metaKey ? 'Mod+' : ''}${altKey ? 'Alt+' : ''}${shiftKey ? 'Shift+' : ''}${name}`;
 }
 
-export function onShortcut(event: KeyboardEvent): void {
+function onKeyDown(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (event.defaultPrevented || gesture.peek() || document.querySelector('dialog[open], :popover-open')) return;
+  const isTyping =
+    target.isContentEditable || target.matches('textarea, input:not([type=checkbox], [type=color], [type=range])');
+  const isPressing = event.key === ' ' && target.matches('button, input');
+  if (!isTyping && !isPressing && !target.matches('select, [role=tab]') && steer(event)) {
+    event.preventDefault();
+    return;
+  }
   const arrow = target.matches('.stage') ? ARROWS[event.key] : undefined;
   if (arrow && selection.peek().length > 0) nudge(...arrow);
   else if (arrow) turnView([-TURN_PIXELS * arrow[0], TURN_PIXELS * arrow[1]]);
   const chord = chordOf(event);
   const command = Object.values(COMMANDS).find(({ keys }) => keys?.includes(chord));
   if (!command || (screen.peek() !== 'editor' && command !== COMMANDS.open)) return;
-  const isTyping =
-    target.isContentEditable || target.matches('textarea, input:not([type=checkbox], [type=color], [type=range])');
   // A field whose text is unchanged has nothing of its own to undo.
   const isSettled = target.matches('[data-settled]') && (command === COMMANDS.undo || command === COMMANDS.redo);
   if (isTyping && !isSettled && !EVERYWHERE.includes(command)) return;
-  if (
-    (chord === 'Space' && target.matches('button, input, summary')) ||
-    (target.matches('select') && !chord.startsWith('Mod'))
-  )
-    return;
+  if (isPressing || (target.matches('select') && !chord.startsWith('Mod'))) return;
   event.preventDefault();
   // What has been typed takes effect when its field is left.
   if (isTyping && !isSettled) {
@@ -56,4 +58,10 @@ export function onShortcut(event: KeyboardEvent): void {
     target.focus();
   }
   if (command.isEnabled?.() !== false) command.run();
+}
+
+export function listenToKeys(): void {
+  addEventListener('keydown', onKeyDown);
+  addEventListener('keyup', steer);
+  addEventListener('blur', releaseKeys);
 }

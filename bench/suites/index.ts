@@ -13,4 +13,5 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   commands: () => import('./commands.ts'),
   farm: () => import('./farm.ts'),
   worlds: () => import('./worlds.ts'),
+  studio: () => import('./studio.ts'),
 };

@@ -79,8 +79,11 @@ class Rewriter {
       node.parent?.parent ? `${keyOf(node.parent.parent)} ${fieldOf(node, 'type')}` : '';
     const nameOf = (node: Node): string | undefined => fieldOf(node, 'name')?.toString();
     for (const identify of [printOf, nameOf, (node: Node) => `${placeOf(node)} ${nameOf(node)}`, placeOf]) {
-      const offers = Map.groupBy([...unclaimed].reverse(), ({ node }) => identify(node));
-      offers.delete(undefined);
+      const offers = new Map<string | undefined, Item[]>();
+      for (const item of [...unclaimed].reverse()) {
+        const identity = identify(item.node);
+        if (identity !== undefined && !offers.get(identity)?.push(item)) offers.set(identity, [item]);
+      }
       for (const node of wanted) {
         const item = this.#ancestors.has(node) ? undefined : offers.get(identify(node))?.pop();
         if (item && unclaimed.delete(item)) this.#ancestors.set(node, item);
@@ -122,6 +125,14 @@ class Rewriter {
       const value = this.write(item && memberOf(item.node), memberOf(child), indentOf(lead) ?? indent);
       result += `${lead}${key}${value}${index < pairs.length - 1 || hasComma ? ',' : ''}${item?.trail ?? ''}`;
       isInComment = item?.trail.includes('//') === true;
+    }
+    // A key that is reset to its default should not take the user's words with it.
+    for (const item of next.type === 'object' && isKept ? items : []) {
+      const comments = pairs.some(([kept]) => kept === item) ? [] : [item.lead.trim(), item.trail.trim()];
+      for (const comment of comments.filter(Boolean)) {
+        result += this.#newline + inner + comment;
+        isInComment = true;
+      }
     }
     const closing = isInComment && !tail.includes('\n') ? this.#newline + indent + tail.trimStart() : shift(tail);
     return result + closing + (next.type === 'array' ? ']' : '}');

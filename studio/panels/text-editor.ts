@@ -56,6 +56,7 @@ export function openTextEditor(parent: HTMLElement): () => void {
     javascriptLanguage.configure({ top: 'SingleExpression' }),
     syntaxHighlighting(colors),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
+    EditorView.lineWrapping,
     EditorState.tabSize.of(2),
     EditorView.theme({}, { dark: true }),
     EditorView.contentAttributes.of({ 'aria-label': 'Scene JSON' }),

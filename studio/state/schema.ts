@@ -46,7 +46,7 @@ const FAMILIAR = ['box', 'sphere', 'cylinder', 'cone', 'torus', 'capsule'];
 
 /** The shapes that can be added as they are, the familiar ones first. */
 export const SHAPE_TYPES = [...new Set([...FAMILIAR, ...Object.keys(NODES)])].filter(
-  (type) => NODES[type]?.required?.length === 1 && !['group', 'voxels', 'terrain'].includes(type),
+  (type) => NODES[type]?.required?.length === 1 && !NODES[type].properties?.src && type !== 'group',
 );
 
 /** `featureSize` reads as "Feature size". */

@@ -9,6 +9,8 @@ export type Wires = readonly Vec3[];
 const CELLS = 24;
 /** From the middle to the side of the bounds. The outer planes catch a box's edges and a cylinder's rims. */
 const PLANES = [-0.98, 0, 0.98];
+/** An outer plane that is filled less than this only grazes a curve, and would be clutter. */
+const LEAST_FACE = 0.3;
 const MOST_REMEMBERED = 256;
 const CORNERS = [
   [0, 0],
@@ -21,11 +23,13 @@ const probe = new Scene();
 const byNode = new WeakMap<SceneNode, Wires>();
 const byForm = new Map<string, Wires>();
 
-/** Marching squares over a plane whose grid point (u, v) is `pointAt(u, v)`. */
-function traceSlice(pointAt: (u: number, v: number) => Vec3, wires: Vec3[]): void {
+/** Marching squares over a plane whose grid point (u, v) is `pointAt(u, v)`, if the share `least` of it is solid. */
+function traceSlice(pointAt: (u: number, v: number) => Vec3, least: number): Vec3[] {
   const rows = Array.from({ length: CELLS + 1 }, (_, v) =>
     Array.from({ length: CELLS + 1 }, (_, u) => probe.distance(pointAt(u, v))),
   );
+  if (rows.flat().filter((distance) => distance < 0).length < least * CELLS ** 2) return [];
+  const wires: Vec3[] = [];
   for (let v = 0; v < CELLS; v++) {
     for (let u = 0; u < CELLS; u++) {
       for (const [index, [u0, v0]] of CORNERS.entries()) {
@@ -37,6 +41,7 @@ function traceSlice(pointAt: (u: number, v: number) => Vec3, wires: Vec3[]): voi
       }
     }
   }
+  return wires;
 }
 
 function trace(form: SceneNode): Wires {
@@ -51,10 +56,11 @@ function trace(form: SceneNode): Wires {
   const wires: Vec3[] = [];
   for (let across = 0; across < 3; across++) {
     for (const plane of PLANES) {
-      traceSlice((u, v) => {
+      const pointAt = (u: number, v: number): Vec3 => {
         const shares = [plane, spread(u), spread(v)];
         return math.perAxis((axis) => centre[axis] + half[axis] * shares[(axis + 3 - across) % 3]);
-      }, wires);
+      };
+      wires.push(...traceSlice(pointAt, plane === 0 ? 0 : LEAST_FACE));
     }
   }
   return wires;

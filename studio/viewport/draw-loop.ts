@@ -23,7 +23,6 @@ export interface DrawStatus {
   readonly frame: Pick<Frame, 'converged' | 'samples' | 'width' | 'height'>;
   readonly milliseconds: number;
   readonly bytes: number;
-  readonly compilations: number;
 }
 
 export const deviceChoice = (new URLSearchParams(location.search).get('device') ?? 'auto') as DeviceKind;
@@ -32,9 +31,6 @@ export const drawStatus = signal<DrawStatus | undefined>(undefined);
 export const drawFault = signal<string | undefined>(undefined);
 
 let running: { canvas: HTMLCanvasElement; renderer: Renderer } | undefined;
-
-/** Lets tests and benchmarks reach the device, as `document.querySelector('canvas').renderer`. */
-const expose = (canvas: HTMLCanvasElement, renderer: Renderer): void => void Object.assign(canvas, { renderer });
 
 /** The editor's camera has a position, which would otherwise take a bare model's ground away. */
 export const groundOf = ({ film, environment, camera }: SceneDocument): boolean | number =>
@@ -62,7 +58,7 @@ function fit(canvas: HTMLCanvasElement, renderer: Renderer): void {
 function publish({ device }: Renderer, frame: Frame, milliseconds: number): void {
   const worlds = device.heap ? 0 : currentScene().worlds.reduce((sum, world) => sum + world.bytes, 0);
   const bytes = device.allocatedBytes + worlds;
-  drawStatus.value = { device: device.info, frame, milliseconds, bytes, compilations: device.compilations };
+  drawStatus.value = { device: device.info, frame, milliseconds, bytes };
 }
 
 function watchForLoss(renderer: Renderer, wake: () => void): void {
@@ -123,7 +119,6 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
     (renderer) => {
       if (isStopped) return renderer.dispose();
       running = { canvas, renderer };
-      expose(canvas, renderer);
       return drawFrames(renderer);
     },
     (error) => {

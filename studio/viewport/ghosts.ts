@@ -1,6 +1,6 @@
 // Draws what the picture cannot show: shapes that cut or mask, and the brush.
 import { effect, signal } from '@preact/signals';
-import { math, type NodeHandle, type SceneNode } from 'isolith';
+import { math, type NodeHandle, type SceneNode, type Vec2 } from 'isolith';
 import { worldFromNode } from '../state/placement.ts';
 import { currentScene, edits, selection, shown, time } from '../state/project.ts';
 import { stillNode } from '../state/subject.ts';
@@ -13,12 +13,15 @@ export interface Ghost {
   readonly node: SceneNode;
   readonly worldFromNode: math.Transform;
   readonly color: string;
+  /** Set if a click on it selects something. */
+  readonly handle?: NodeHandle;
 }
 
 /** With more cutters than this, only the selected ones are drawn: the rest would hide the picture. */
 const MOST_CUTTERS = 12;
 /** Time that a frame may spend on working out new wires. The rest wait for the next. */
 const TRACING_MILLISECONDS = 2;
+const GRIP_PIXELS = 7;
 const COLORS = { subtract: '#ff5d6c', other: '#58b6ff' };
 
 /** What the current tool would do here. */
@@ -39,9 +42,19 @@ function cutterGhost(handle: NodeHandle, opacity: string): Ghost {
   const node = stillNode(handle);
   return {
     node,
+    handle,
     worldFromNode: worldFromNode(handle),
     color: COLORS[node.op === 'subtract' ? 'subtract' : 'other'] + opacity,
   };
+}
+
+let drawn: { path: Path2D; handle?: NodeHandle }[] = [];
+
+/** The cutter whose wires pass by a point of the viewport. The picture has nothing of it to click on. */
+export function cutterAt([x, y]: Vec2): NodeHandle | undefined {
+  const context = new OffscreenCanvas(1, 1).getContext('2d') as OffscreenCanvasRenderingContext2D;
+  context.lineWidth = GRIP_PIXELS;
+  return drawn.find(({ path, handle }) => handle && context.isPointInStroke(path, x, y))?.handle;
 }
 
 /** Returns whether it drew them all. */
@@ -52,15 +65,16 @@ function paint(context: CanvasRenderingContext2D, ghosts: readonly Ghost[]): boo
     const wires = wiresOf(ghost.node, performance.now() < deadline);
     isComplete &&= wires !== undefined;
     const points = (wires ?? []).map((point) => lens.project(math.transformPoint(ghost.worldFromNode, point)));
-    context.beginPath();
+    const path = new Path2D();
     for (let index = 0; index < points.length; index += 2) {
       const [from, to] = [points[index], points[index + 1]];
       if (!from || !to) continue;
-      context.moveTo(...from);
-      context.lineTo(...to);
+      path.moveTo(...from);
+      path.lineTo(...to);
     }
     context.strokeStyle = ghost.color;
-    context.stroke();
+    context.stroke(path);
+    drawn.push({ path, handle: ghost.handle });
   }
   return isComplete;
 }
@@ -73,6 +87,7 @@ export function startGhosts(canvas: HTMLCanvasElement): () => void {
 
   function draw(): void {
     request = 0;
+    drawn = [];
     const selected = selection
       .peek()
       .filter((handle) => isCutter(handle.node))
@@ -81,7 +96,7 @@ export function startGhosts(canvas: HTMLCanvasElement): () => void {
     const ghosts = [
       ...previews.peek(),
       ...selected.map((handle) => cutterGhost(handle, 'ee')),
-      ...others.map((handle) => cutterGhost(handle, '55')),
+      ...others.map((handle) => cutterGhost(handle, '70')),
     ];
     if (isBlank && ghosts.length === 0) return;
     isBlank = ghosts.length === 0;

@@ -11,16 +11,9 @@ import { drawFault, startDrawing } from './draw-loop.ts';
 import { previews, startGhosts } from './ghosts.ts';
 import { Gizmo } from './gizmo.tsx';
 import { listenToPointers } from './pointers.ts';
-import { releaseKeys, steer } from './travel.ts';
 import { viewportSize } from './view.ts';
 
 const PASSES = { color: 'Shaded', depth: 'Depth', normal: 'Normals', albedo: 'Albedo', steps: 'Step count' };
-
-function onKey(event: KeyboardEvent): void {
-  if (!steer(event)) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
 
 function Stage() {
   const stage = useRef<HTMLDivElement>(null);
@@ -56,9 +49,6 @@ function Stage() {
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys, to fly, walk and nudge.
       tabIndex={0}
       data-tool={toolName}
-      onKeyDown={onKey}
-      onKeyUp={onKey}
-      onBlur={releaseKeys}
     >
       <canvas class="picture" />
       <canvas class="ghosts" />

@@ -1,0 +1,156 @@
+// Studio's main thread, in Chromium. It needs `npm run build`, and CHROMIUM unless that is /usr/bin/chromium.
+// Frames are drawn by WebGPU, in software if need be, whose
+// time is spent in another process and is not counted.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Context, Suite } from '../suite.ts';
+
+const WARM_UP_FRAMES = 60;
+const FRAMES = 120;
+
+interface Probe {
+  compiles: number;
+  onFrame(): void;
+}
+
+declare const probe: Probe;
+
+/** Runs in the page. It counts compiles, and tells when a frame is shown. */
+function installProbe(): void {
+  const counts: Probe = { compiles: 0, onFrame() {} };
+  Object.assign(globalThis, { probe: counts });
+  const before = (holder: object, method: string, hook: () => void): void => {
+    const original = Reflect.get(holder, method);
+    Reflect.set(holder, method, function (this: unknown, ...rest: unknown[]) {
+      hook();
+      return original.apply(this, rest);
+    });
+  };
+  before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
+  for (const method of ['createComputePipeline', 'createComputePipelineAsync'])
+    before(GPUDevice.prototype, method, () => counts.compiles++);
+}
+
+/** Runs in the page. It takes the held pointer round a circle, a step for each frame. */
+async function circle({ x, y, frames }: { x: number; y: number; frames: number }): Promise<void> {
+  const stage = document.querySelector('.stage') as Element;
+  for (let frame = 1; frame <= frames; frame++) {
+    const [angle, reach] = [frame / 8, 30 + frame / 4];
+    const place = { clientX: x + reach * Math.cos(angle), clientY: y + reach * Math.sin(angle) };
+    stage.dispatchEvent(new PointerEvent('pointermove', { pointerId: 1, ...place }));
+    await new Promise<void>((resolve) => {
+      probe.onFrame = () => setTimeout(resolve);
+    });
+  }
+}
+
+/** Runs in the page. */
+async function scrollOutliner({ frames }: { frames: number }): Promise<void> {
+  for (let frame = 0; frame < frames; frame++) {
+    (document.querySelector('.tree') as Element).scrollTop += 130;
+    await new Promise(requestAnimationFrame);
+  }
+}
+
+/** The processor time of the page's main thread, with scripts, style, layout and painting. */
+async function costOf(page: Page, run: (frames: number) => Promise<unknown>) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const read = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    const seconds = metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN;
+    return { seconds, compiles: await page.evaluate(() => probe.compiles), at: performance.now() };
+  };
+  await run(WARM_UP_FRAMES);
+  const start = await read();
+  await run(FRAMES);
+  const end = await read();
+  const note = `${end.compiles - start.compiles} compiles; frames ${Math.round((end.at - start.at) / FRAMES)} ms apart`;
+  return { unit: 'ms a frame', ours: (1000 * (end.seconds - start.seconds)) / FRAMES, note };
+}
+
+async function dragFromMiddle(page: Page) {
+  const box = await page.locator('.stage').boundingBox();
+  const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  const cost = await costOf(page, (frames) => page.evaluate(circle, { x, y, frames }));
+  await page.mouse.up();
+  if (await page.getByRole('button', { name: 'Undo' }).isDisabled()) throw new Error('The drag edited nothing.');
+  return cost;
+}
+
+/** The first is at the origin. */
+const balls = (count: number) =>
+  Array.from({ length: count }, (_, index) => {
+    const [angle, reach] = [2.4 * index, 0.5 * Math.sqrt(index)];
+    return { type: 'sphere', radius: 0.4, blend: 0.1, position: [reach * Math.cos(angle), 0, reach * Math.sin(angle)] };
+  });
+
+const WORKLOADS = [
+  {
+    work: 'drag one of 2,000 shapes',
+    scene: { camera: { position: [0, 20, 20] }, objects: balls(2000) },
+    async measure(page: Page) {
+      await page.getByRole('treeitem').first().click();
+      return dragFromMiddle(page);
+    },
+  },
+  ...(['b', 'x'] as const).map((key) => ({
+    work: `brush of radius 16, ${key === 'b' ? 'add' : 'erase'}`,
+    scene: {
+      camera: { position: [0, 400, 200], target: [0, 40, 0] },
+      objects: [{ type: 'terrain', size: [512, 96, 512], water: 0, trees: 0 }],
+    },
+    async measure(page: Page) {
+      await page.keyboard.press(key);
+      await page.getByLabel('Brush radius').fill('16');
+      return dragFromMiddle(page);
+    },
+  })),
+  {
+    work: 'scroll an outliner of 10,000 nodes',
+    scene: { objects: balls(10_000).map((ball) => ({ ...ball, hidden: true })) },
+    async measure(page: Page) {
+      // This view is soon complete, which leaves the frames to the outliner.
+      await page.getByLabel('What the viewport shows').selectOption('depth');
+      await page.getByText('Final', { exact: true }).waitFor();
+      return costOf(page, (frames) => page.evaluate(scrollOutliner, { frames }));
+    },
+  },
+];
+
+async function run(browser: Browser, { work, scene, measure }: (typeof WORKLOADS)[number], report: Context['report']) {
+  const folder = mkdtempSync(join(tmpdir(), 'isolith-'));
+  writeFileSync(join(folder, 'scene.json'), JSON.stringify(scene));
+  const server = spawn(process.execPath, ['dist/cli.js', 'studio', join(folder, 'scene.json'), '--port', '0']);
+  const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
+  try {
+    page.setDefaultTimeout(180_000);
+    await page.addInitScript(installProbe);
+    await page.goto(`${String(await once(server.stdout, 'data')).trim()}?device=gpu`);
+    await page.getByText('WebGPU', { exact: true }).waitFor();
+    report({ work, ...(await measure(page)) });
+  } finally {
+    await page.close();
+    server.kill();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+const studio: Suite = async ({ device, wants, report }) => {
+  const software = ['--use-webgpu-adapter=swiftshader', '--use-vulkan=swiftshader', '--use-angle=swiftshader'];
+  const args = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', ...(device.info.accelerated ? [] : software)];
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args });
+  try {
+    for (const workload of WORKLOADS) if (wants(workload.work)) await run(browser, workload, report);
+  } finally {
+    await browser.close();
+  }
+};
+
+export default studio;

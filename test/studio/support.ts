@@ -1,0 +1,121 @@
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { launchBrowser } from '../support/browser.ts';
+import { startIsolith } from '../support/cli.ts';
+
+export const PATIENCE = { timeout: 40_000 };
+
+/** Runs `isolith studio` until the test ends, and gives its address. */
+export async function serve(file = undefined) {
+  const child = startIsolith(['studio', ...(file ? [file] : []), '--port', '0']);
+  onTestFinished(() => void child.kill());
+  const [line] = await once(child.stdout, 'data');
+  return String(line).trim();
+}
+
+/** One Chromium for a file of tests. The result opens a fresh profile in it. */
+export function useBrowser({ webgpu = false } = {}) {
+  let launched: ReturnType<typeof launchBrowser> | undefined;
+  afterAll(async () => (await launched)?.close());
+  return async (options = {}) => {
+    launched ??= launchBrowser({ webgpu });
+    const context = await (await launched).newContext({ viewport: { width: 920, height: 520 }, ...options });
+    context.setDefaultTimeout(PATIENCE.timeout);
+    onTestFinished(() => context.close());
+    return context;
+  };
+}
+
+export const eventually = (look) => expect.poll(look, PATIENCE);
+
+/** Opens Studio in a tab, and gives the things that a user does there. The test fails if the page throws. */
+export async function visit(context, url) {
+  const page = await context.newPage();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('dialog', (dialog) => dialog.accept());
+  onTestFinished(() => expect(errors).toEqual([]));
+  await page.goto(url);
+  const button = (name) => page.getByRole('button', { name, exact: true }).first();
+  const field = (name) => page.getByLabel(name, { exact: true }).and(page.locator('input, select'));
+
+  /** The page's coordinates of a point of the viewport, given from 0 to 1. */
+  async function spot(u = 0.5, v = 0.5) {
+    const { x, y, width, height } = await page.locator('.stage').boundingBox();
+    return [x + u * width, y + v * height];
+  }
+
+  async function middleOf(locator) {
+    const { x, y, width, height } = await locator.boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  async function downloadOf(action) {
+    const [download] = await Promise.all([page.waitForEvent('download'), action()]);
+    return readFile(await download.path());
+  }
+
+  return {
+    page,
+    button,
+    field,
+    spot,
+    middleOf,
+    downloadOf,
+    click: (name) => button(name).click(),
+    tab: (name) => page.getByRole('tab', { name }).last().click(),
+    press: (keys) => page.keyboard.press(keys),
+    row: (name) => page.getByRole('treeitem').filter({ hasText: name }).first(),
+    names: () => page.getByRole('treeitem').allTextContents(),
+    number: async (name) => Number(await field(name).getAttribute('aria-valuenow')),
+    autosaved: () => page.locator('.title .stored').waitFor({ state: 'attached' }),
+
+    async set(values) {
+      for (const [name, value] of Object.entries(values)) {
+        await field(name).fill(String(value));
+        await field(name).press('Enter');
+      }
+      await page.locator('.stage').focus();
+    },
+
+    async drag(from, to, steps = 4) {
+      await page.mouse.move(...from);
+      await page.mouse.down();
+      await page.mouse.move(...to, { steps });
+      await page.mouse.up();
+    },
+
+    async drop(name, contents) {
+      const dataTransfer = await page.evaluateHandle(
+        ([name, bytes]) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([new Uint8Array(bytes)], name));
+          return transfer;
+        },
+        [name, [...Buffer.from(contents)]],
+      );
+      await page.locator('main').dispatchEvent('drop', { dataTransfer });
+    },
+
+    /** The scene, as Save downloads it. */
+    saved: async () => JSON.parse(String(await downloadOf(() => page.keyboard.press('Control+s')))),
+
+    /** Which of red, green and blue clearly leads at a point of the picture, if one does. */
+    async hue(u = 0.5, v = 0.5) {
+      const pixel = await page.locator('.picture').evaluate(
+        (canvas, [u, v]) => {
+          const context = new OffscreenCanvas(1, 1).getContext('2d');
+          context.drawImage(canvas, -Math.floor(u * canvas.width), -Math.floor(v * canvas.height));
+          return [...context.getImageData(0, 0, 1, 1).data].slice(0, 3);
+        },
+        [u, v],
+      );
+      const [second, first] = pixel.toSorted((a, b) => a - b).slice(1);
+      return first > 1.6 * second + 10 ? ['red', 'green', 'blue'][pixel.indexOf(first)] : 'none';
+    },
+  };
+}
+
+export const FRONT = { position: [0, 0, 5], target: [0, 0, 0], fov: 35 };
+export const sceneText = (objects, more = {}) => JSON.stringify({ version: 1, camera: FRONT, objects, ...more });
