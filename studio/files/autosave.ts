@@ -1,10 +1,10 @@
 import { effect, signal } from '@preact/signals';
 import { messageOf, notify } from '../state/notices.ts';
 import { edits, gesture, project } from '../state/project.ts';
-import { takeThumbnail } from '../viewport/draw-loop.ts';
+import { thumbnail } from '../viewport/thumbnail.ts';
 import { view } from '../viewport/view.ts';
 import { bundleOf } from './bundle.ts';
-import { type Claim, writeDraft } from './drafts.ts';
+import { type Claim, writeDraft, writeThumbnail } from './drafts.ts';
 import { hasUnsavedChanges, link } from './link.ts';
 import { unfinished } from './scene-text.ts';
 
@@ -40,8 +40,8 @@ async function store(): Promise<void> {
   const bundle = await bundleOf(current);
   wait = Math.max(SHORTEST_WAIT_MILLISECONDS, Math.min(PATIENCE * (performance.now() - start), 10_000));
   const { name, source } = current;
-  const contents = { name, bundle, source, file, unfinished: unfinished.peek()?.text, view: view.peek() };
-  const next = await writeDraft({ ...contents, thumbnail: await takeThumbnail() }, claim);
+  const contents = { name, bundle, source, file, unfinished: unfinished.peek()?.text, view: { ...view.peek() } };
+  const next = await writeDraft(contents, claim);
   if (current !== project.peek()) return;
   if (claim && claim.id !== next.id)
     notify('Another tab changed this scene, so this one continues in a copy.', 'warning');
@@ -77,6 +77,11 @@ export function startAutosave(): void {
     if (isDragging || isDue) return;
     isDue = true;
     setTimeout(onDue, wait);
+  });
+  effect(() => {
+    const { of, picture } = thumbnail.value ?? {};
+    if (autosaveState.value === 'stored' && claim && picture && of === project.peek())
+      writeThumbnail(claim.id, picture);
   });
   document.addEventListener('visibilitychange', flushAutosave);
   addEventListener('beforeunload', (event) => {

@@ -1,6 +1,6 @@
 // Autosaved work, in IndexedDB.
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { View } from '../viewport/view.ts';
+import type { OrbitValues } from 'isolith';
 import type { Bundle } from './bundle.ts';
 
 /** Raise it when `Draft` changes, and convert older drafts in `readDraft`. */
@@ -13,8 +13,7 @@ export interface DraftContents {
   readonly source?: string;
   /** Text in the JSON pane that is not a valid scene yet. */
   readonly unfinished?: string;
-  readonly view: View;
-  readonly thumbnail?: Blob;
+  readonly view: OrbitValues;
   /** Set while it holds changes to a file on disk that have not been saved there. */
   readonly file?: { readonly id: string; readonly revision: string };
 }
@@ -32,13 +31,17 @@ export interface Draft extends DraftContents, Claim {
 
 interface Stores extends DBSchema {
   drafts: { key: string; value: Draft };
+  thumbnails: { key: string; value: Blob };
 }
 
 let opened: Promise<IDBPDatabase<Stores>> | undefined;
 
 function database(): Promise<IDBPDatabase<Stores>> {
   opened ??= openDB<Stores>('isolith-studio', 1, {
-    upgrade: (created) => void created.createObjectStore('drafts', { keyPath: 'id' }),
+    upgrade(created) {
+      created.createObjectStore('drafts', { keyPath: 'id' });
+      created.createObjectStore('thumbnails');
+    },
   });
   return opened;
 }
@@ -66,7 +69,13 @@ export async function writeDraft(contents: DraftContents, claim?: Claim): Promis
 
 /** Leaves a draft that another tab has written to since. */
 export async function deleteDraft({ id, writes }: Claim): Promise<void> {
-  const { store, done } = (await database()).transaction('drafts', 'readwrite');
-  if ((await store.get(id))?.writes === writes) await store.delete(id);
-  await done;
+  const transaction = (await database()).transaction(['drafts', 'thumbnails'], 'readwrite');
+  if ((await transaction.objectStore('drafts').get(id))?.writes === writes) {
+    for (const name of transaction.objectStoreNames) transaction.objectStore(name).delete(id);
+  }
+  await transaction.done;
 }
+
+export const readThumbnail = async (id: string): Promise<Blob | undefined> => (await database()).get('thumbnails', id);
+export const writeThumbnail = async (id: string, picture: Blob): Promise<unknown> =>
+  (await database()).put('thumbnails', picture, id);

@@ -1,9 +1,9 @@
 // The ways in which a scene gets into Studio.
 import { batch } from '@preact/signals';
-import { encode, load, Scene } from 'isolith';
+import { encode, load, Orbit, Scene } from 'isolith';
 import { ask, notify, runTask, type TaskControl } from '../state/notices.ts';
 import { edit, edits, type Project, project, select, setProject } from '../state/project.ts';
-import { screen } from '../state/workspace.ts';
+import { screen, shows } from '../state/workspace.ts';
 import { resetView, view } from '../viewport/view.ts';
 import { continueDraft, flushAutosave } from './autosave.ts';
 import { loadBundle } from './bundle.ts';
@@ -26,7 +26,9 @@ export async function show(next: Project, draft?: Draft): Promise<boolean> {
     setProject(next);
     continueDraft(draft);
     resetView();
-    if (draft) view.value = draft.view;
+    if (draft) view.value = new Orbit(draft.view);
+    // A scene with a camera of its own is a composed picture, and usually has its own floor.
+    shows.grid.value = !next.scene.document.camera;
     screen.value = 'editor';
   });
   return true;

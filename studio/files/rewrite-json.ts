@@ -58,6 +58,7 @@ function layoutOf(text: string, container: Node) {
   return { head: gaps[0].trail, items, tail, hasComma };
 }
 
+const startsLine = (space: string): boolean => /^\r?\n/.test(space);
 const indentOf = (lead: string): string | undefined => /\n([ \t]*)[^\n]*$/.exec(lead)?.[1];
 const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))?.[0] ?? '';
@@ -112,11 +113,11 @@ class Rewriter {
     let result = (next.type === 'array' ? '[' : '{') + head;
     let isInComment = head.includes('//');
     for (const [index, [item, child]] of pairs.entries()) {
-      const own = item && items.includes(item);
+      const own = item?.node.parent === model;
       const opening = index === 0 ? (/^ */.exec(items[0]?.lead ?? '')?.[0] ?? '') : ' ';
       let lead =
         item && own ? shift(item.lead) : this.#shift(item?.lead ?? '', indentOf(item?.lead ?? '') ?? '', inner);
-      if (!lead.includes('\n') && ((isTall && !own) || isInComment)) lead = this.#newline + inner + lead.trimStart();
+      if (!startsLine(lead) && ((isTall && !own) || isInComment)) lead = this.#newline + inner + lead.trimStart();
       else if (!lead.includes('/') && !(isTall && own && lead.includes('\n')))
         lead = isTall && !own ? this.#newline + inner : opening;
       const before =
@@ -134,7 +135,7 @@ class Rewriter {
         isInComment = true;
       }
     }
-    const closing = isInComment && !tail.includes('\n') ? this.#newline + indent + tail.trimStart() : shift(tail);
+    const closing = isInComment && !startsLine(tail) ? this.#newline + indent + tail.trimStart() : shift(tail);
     return result + closing + (next.type === 'array' ? ']' : '}');
   }
 

@@ -6,12 +6,12 @@ import { CAMERA, FILM, keysOf } from '../state/schema.ts';
 import { settingSubject, setValues } from '../state/subject.ts';
 import { Button, Section } from '../ui/controls.tsx';
 import { Fields } from '../ui/fields.tsx';
-import { cameraOf, looksThroughCamera, view } from '../viewport/view.ts';
+import { looksThroughCamera, view } from '../viewport/view.ts';
 
 const camera = () => settingSubject('Camera', 'camera');
 
 function setFromView(): void {
-  const { position, target, fov, height, projection } = cameraOf(view.peek());
+  const { position, target, fov, height, projection } = view.peek().camera;
   const cleared = { view: undefined, orbit: undefined, turn: undefined, zoom: undefined, up: undefined };
   const placed = {
     position: position && tidyVector(position, 3),

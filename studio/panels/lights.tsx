@@ -7,13 +7,13 @@ import { settingSubject, setValues } from '../state/subject.ts';
 import { Button, Empty, Section } from '../ui/controls.tsx';
 import { Fields } from '../ui/fields.tsx';
 import { Menu } from '../ui/menu.tsx';
-import { backwardOf, eyeOf, view } from '../viewport/view.ts';
+import { view } from '../viewport/view.ts';
 
 /** The keys that make a type of light shine from where a view is. */
 function placedAt(type: string, from = view.peek()) {
-  if (type === 'sun') return { direction: tidyVector(backwardOf(from), 2) };
+  if (type === 'sun') return { direction: tidyVector(from.backward, 2) };
   return {
-    position: tidyVector(eyeOf(from), 2),
+    position: tidyVector(from.eye, 2),
     ...(LIGHTS[type].properties?.target && { target: tidyVector(from.target, 2) }),
   };
 }
@@ -31,7 +31,7 @@ function newLight(type: string): Light {
         : { intensity: Number((2 * reach ** 2).toPrecision(2)) };
   return {
     type,
-    ...placedAt(type, { ...view.peek(), azimuth: azimuth - 45, elevation: 45, distance: reach }),
+    ...placedAt(type, view.peek().with({ azimuth: azimuth - 45, elevation: 45, distance: reach })),
     ...strength,
   } as Light;
 }

@@ -1,7 +1,7 @@
 import { ArrowLeft, FileText, Shapes, Trash2 } from 'lucide-preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { openDiskFile } from '../files/disk-file.ts';
-import { type Draft, deleteDraft, listDrafts } from '../files/drafts.ts';
+import { type Draft, deleteDraft, listDrafts, readThumbnail } from '../files/drafts.ts';
 import { GALLERY } from '../files/gallery.ts';
 import { isServedWithFile, link } from '../files/link.ts';
 import { openDraft } from '../files/open.ts';
@@ -21,7 +21,11 @@ const Tile = ({ title, detail, image, onOpen }: { title: string; detail?: string
 );
 
 function DraftTile({ draft, onDeleted }: { draft: Draft; onDeleted(): void }) {
-  const image = useMemo(() => draft.thumbnail && URL.createObjectURL(draft.thumbnail), [draft]);
+  const [image, setImage] = useState<string>();
+  useEffect(
+    () => void readThumbnail(draft.id).then((picture) => setImage(picture && URL.createObjectURL(picture))),
+    [draft],
+  );
   useEffect(() => () => URL.revokeObjectURL(image ?? ''), [image]);
   async function remove(): Promise<void> {
     if (

@@ -24,7 +24,8 @@ export function addShape(type: string): void {
   const size = sizeInView() * math.length(math.transformDirection(nodeFromWorld, [1, 0, 0]));
   const scale = 10 ** Math.round(Math.log10(size));
   const beside = anchor?.node.type === 'group' ? ORIGIN : anchor && (stillNode(anchor).position ?? ORIGIN);
-  const position = beside ?? tidyVector(view.peek().target, 1);
+  // Exactly where the other shape is, it might be hidden inside it.
+  const position = beside ? tidyVector(math.add(beside, [0, scale / 2, 0])) : tidyVector(view.peek().target, 1);
   const node = type === 'plane' ? { type } : { type, position, ...(scale !== 1 && { scale }) };
   const added = edit(`Add ${type}`, (scene) => scene.add(node as NodeLike, place));
   if (added) select([added]);

@@ -11,12 +11,13 @@ import {
 import { messageOf, notify } from '../state/notices.ts';
 import { currentScene, edits, project, selection, time } from '../state/project.ts';
 import { pass, shows } from '../state/workspace.ts';
+import { offerFrame } from './thumbnail.ts';
 import { cameraOverride, gridSpacing, looksThroughCamera, view, viewportSize } from './view.ts';
 
 const STATUS_MILLISECONDS = 250;
 /** The CPU device draws on this thread, so its frames are kept short. */
 const CPU_FRAME_MILLISECONDS = 30;
-const THUMBNAIL = { width: 384, height: 240 };
+const RETRY_MILLISECONDS = 2000;
 
 export interface DrawStatus {
   readonly device: Renderer['device']['info'];
@@ -29,8 +30,6 @@ export const deviceChoice = (new URLSearchParams(location.search).get('device') 
 export const drawStatus = signal<DrawStatus | undefined>(undefined);
 /** Why nothing can be drawn. */
 export const drawFault = signal<string | undefined>(undefined);
-
-let running: { canvas: HTMLCanvasElement; renderer: Renderer } | undefined;
 
 /** The editor's camera has a position, which would otherwise take a bare model's ground away. */
 export const groundOf = ({ film, environment, camera }: SceneDocument): boolean | number =>
@@ -45,7 +44,7 @@ function optionsFor(renderer: Renderer): DrawOptions {
     pass: pass.peek(),
     outline: selection.peek().map((handle) => handle.path ?? []),
     frameTime: renderer.device.info.kind === 'cpu' ? CPU_FRAME_MILLISECONDS : undefined,
-    ...(shows.grid.peek() && !looksThroughCamera.peek() && { grid: { spacing: gridSpacing() } }),
+    grid: shows.grid.peek() && !looksThroughCamera.peek() ? { spacing: gridSpacing() } : undefined,
   };
 }
 
@@ -61,19 +60,11 @@ function publish({ device }: Renderer, frame: Frame, milliseconds: number): void
   drawStatus.value = { device: device.info, frame, milliseconds, bytes };
 }
 
-function watchForLoss(renderer: Renderer, wake: () => void): void {
-  const { device } = renderer;
-  device.lost.then(() => {
-    if (running?.renderer !== renderer) return;
-    notify('The graphics device was lost. Studio is starting a new one; nothing of yours is lost.', 'warning');
-    wake();
-  });
-}
-
 /** Returns a function that stops it. */
 export function startDrawing(canvas: HTMLCanvasElement): () => void {
   let [isWanted, isDrawing, isStopped] = [true, true, false];
-  let watched: Renderer['device'] | undefined;
+  let running: Renderer | undefined;
+  let [watched, lost]: (Renderer['device'] | undefined)[] = [];
   let [pace, publishedAt] = [0, 0];
 
   async function drawFrames(renderer: Renderer): Promise<void> {
@@ -92,6 +83,8 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
         [pace, last] = [pace ? pace + 0.2 * (took - pace) : took, now];
         isWanted ||= !frame.converged;
         drawFault.value = undefined;
+        // A draft can do without its picture.
+        offerFrame(renderer.device, frame).catch(() => {});
         if (!isWanted || now - publishedAt > STATUS_MILLISECONDS) {
           publishedAt = now;
           publish(renderer, frame, pace);
@@ -99,15 +92,28 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
       } catch (error) {
         drawFault.value = messageOf(error);
       }
-      if (watched !== renderer.device) watchForLoss(renderer, wake);
-      watched = renderer.device;
+      watchForLoss(renderer.device);
     }
     isDrawing = false;
   }
 
+  /** The renderer opens a new device for its next frame. This asks for that frame. */
+  function watchForLoss(device: Renderer['device']): void {
+    // A driver that is being reset has no adapter to give at first.
+    if (device === lost) setTimeout(wake, RETRY_MILLISECONDS);
+    if (device === watched) return;
+    watched = device;
+    device.lost.then(() => {
+      if (isStopped) return;
+      lost = device;
+      notify('The graphics device was lost. Studio is starting a new one; your work is safe.', 'warning');
+      wake();
+    });
+  }
+
   function wake(): void {
     isWanted = true;
-    if (!isDrawing && running) drawFrames(running.renderer);
+    if (!isDrawing && running) drawFrames(running);
   }
 
   const causes = [project, edits, time, selection, view, looksThroughCamera, viewportSize, pass, shows.grid];
@@ -118,7 +124,7 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
   createRenderer({ canvas, device: deviceChoice }).then(
     (renderer) => {
       if (isStopped) return renderer.dispose();
-      running = { canvas, renderer };
+      running = renderer;
       return drawFrames(renderer);
     },
     (error) => {
@@ -128,17 +134,7 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
   return () => {
     isStopped = true;
     stopWatching();
-    running?.renderer.dispose();
+    running?.dispose();
     running = undefined;
   };
-}
-
-export async function takeThumbnail(): Promise<Blob | undefined> {
-  if (!running || !drawStatus.peek() || document.hidden) return undefined;
-  const { canvas } = running;
-  const small = new OffscreenCanvas(THUMBNAIL.width, THUMBNAIL.height);
-  const cover = Math.max(small.width / canvas.width, small.height / canvas.height);
-  const [width, height] = [cover * canvas.width, cover * canvas.height];
-  small.getContext('2d')?.drawImage(canvas, (small.width - width) / 2, (small.height - height) / 2, width, height);
-  return small.convertToBlob({ type: 'image/jpeg', quality: 0.8 });
 }

@@ -6,12 +6,10 @@ import { currentTool } from '../tools/index.ts';
 import type { Drag, Pointer } from '../tools/tool.ts';
 import { previews } from './ghosts.ts';
 import { Lens } from './lens.ts';
-import { panView, turnView, zoomView } from './navigation.ts';
+import { slideView, turnView } from './navigation.ts';
 
 /** A press that moves fewer pixels than this is a click. */
 const CLICK_SLOP = 4;
-const ZOOM_A_PIXEL = 0.0012;
-const PIXELS_A_LINE = 30;
 
 interface Press {
   readonly start: Vec2;
@@ -72,13 +70,6 @@ export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void 
     stage.setPointerCapture(event.pointerId);
   }
 
-  function pinch(from: Vec2, to: Vec2, other: Vec2): void {
-    const [dx, dy] = between(from, to);
-    panView([dx / 2, dy / 2]);
-    const factor = Math.hypot(...between(other, from)) / Math.hypot(...between(other, to));
-    if (factor > 0 && factor < Infinity) zoomView(factor, [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2]);
-  }
-
   function onMove(event: PointerEvent): void {
     const [from, to] = [down.get(event.pointerId), placeOf(event)];
     if (!from) {
@@ -88,11 +79,12 @@ export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void 
     if (press?.mayClick && Math.hypot(...between(press.start, to)) < CLICK_SLOP) return;
     down.set(event.pointerId, to);
     const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
-    if (other) pinch(from, to, other);
+    if (other) slideView((view, size) => view.pinch(from, to, other, size));
     else if (press?.drag) press.drag(pointerOf(event));
     else if (press) {
       press.mayClick = false;
-      (press.pans ? panView : turnView)(between(from, to));
+      if (press.pans) slideView((view, size) => view.pan(between(from, to), size));
+      else turnView(between(from, to));
     }
   }
 
@@ -105,9 +97,7 @@ export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void 
 
   function onWheel(event: WheelEvent): void {
     event.preventDefault();
-    // A trackpad's pinch arrives as small steps of the wheel with Ctrl held.
-    const pixels = event.deltaY * (event.deltaMode ? PIXELS_A_LINE : 1) * (event.ctrlKey ? 6 : 1);
-    zoomView(Math.exp(ZOOM_A_PIXEL * pixels), placeOf(event));
+    slideView((view, size) => view.scroll(event, placeOf(event), size));
   }
 
   function onEscape(event: KeyboardEvent): void {

@@ -3,7 +3,8 @@ import { math, moveAndSlide, type Vec3 } from 'isolith';
 import { report } from '../state/notices.ts';
 import { worldFromNode } from '../state/placement.ts';
 import { currentScene } from '../state/project.ts';
-import { backwardOf, changeView, eyeOf, sizeInView, travel, view } from './view.ts';
+import { seenFrom } from './navigation.ts';
+import { changeView, sizeInView, travel, view } from './view.ts';
 
 const { add, scale, subtract } = math;
 
@@ -32,7 +33,7 @@ let [isHurrying, isTicking] = [false, false];
 let walker = { unit: 1, rise: 0, isGrounded: false };
 
 function walk(push: Vec3, motion: Vec3, seconds: number): void {
-  const [scene, { unit }, eye] = [currentScene(), walker, eyeOf(view.peek())];
+  const [scene, { unit }, eye] = [currentScene(), walker, view.peek().eye];
   walker.rise = walker.isGrounded && push[1] > 0 ? WALKER.jump : walker.rise - WALKER.gravity * seconds;
   const lift: Vec3 = [0, WALKER.eyes * unit, 0];
   const body = { position: subtract(eye, lift), size: scale(WALKER.size, unit) };
@@ -51,9 +52,9 @@ function walk(push: Vec3, motion: Vec3, seconds: number): void {
 
 function advance(seconds: number): void {
   const push = [...held].reduce<Vec3>((sum, code) => add(sum, PUSHES[code]), [0, 0, 0]);
-  const level = backwardOf({ ...view.peek(), elevation: 0 });
+  const level = view.peek().with({ elevation: 0 }).backward;
   const isWalking = travel.peek() === 'walk';
-  const back = isWalking ? level : backwardOf(view.peek());
+  const back = isWalking ? level : view.peek().backward;
   const flat = add(scale(math.cross([0, 1, 0], level), push[0]), scale(back, push[2]));
   const motion = scale(isWalking ? flat : add(flat, [0, push[1], 0]), isHurrying ? HURRY : 1);
   if (isWalking) walk(push, motion, seconds);
@@ -88,10 +89,7 @@ function startWalking(): void {
   const unit = cell ?? sizeInView() / 8;
   walker = { unit, rise: 0, isGrounded: false };
   const eye = add(hit?.position ?? [target[0], 0, target[2]], [0, WALKER.size[1] * unit, 0]);
-  changeView((from) => {
-    const standing = { ...from, elevation: 5, distance: 10 * unit, fov: 65, isFlat: false };
-    return { ...standing, target: subtract(eye, scale(backwardOf(standing), standing.distance)) };
-  });
+  changeView((from) => seenFrom(eye, from.with({ elevation: 5, distance: 10 * unit, fov: 65, isFlat: false })));
 }
 
 export function setTravel(mode: typeof travel.value): void {

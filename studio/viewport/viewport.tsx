@@ -11,7 +11,7 @@ import { drawFault, startDrawing } from './draw-loop.ts';
 import { previews, startGhosts } from './ghosts.ts';
 import { Gizmo } from './gizmo.tsx';
 import { listenToPointers } from './pointers.ts';
-import { viewportSize } from './view.ts';
+import { refitView, viewportSize } from './view.ts';
 
 const PASSES = { color: 'Shaded', depth: 'Depth', normal: 'Normals', albedo: 'Albedo', steps: 'Step count' };
 
@@ -25,6 +25,7 @@ function Stage() {
     };
     const [sizes, listeners] = [new ResizeObserver(measure), new AbortController()];
     measure();
+    refitView();
     sizes.observe(element);
     listenToPointers(element, listeners.signal);
     const stops = [

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { box, encode, fill, VoxelWorld } from '../../src/index.ts';
 import { load } from '../../src/node/index.ts';
@@ -134,7 +135,7 @@ describe.skipIf(!hasBrowser)('nothing is lost', () => {
   });
 
   test('the picture comes back after the GPU device is lost', async () => {
-    const profile = await newGpuProfile({ viewport: { width: 720, height: 260 } });
+    const profile = await newGpuProfile({ viewport: { width: 690, height: 260 } });
     await profile.addInitScript(() => {
       const { requestDevice } = GPUAdapter.prototype;
       globalThis.devices = [];
@@ -145,13 +146,21 @@ describe.skipIf(!hasBrowser)('nothing is lost', () => {
     });
     const user = await visit(profile, `${await serve()}?device=gpu`);
     await user.drop('a.json', sceneText([{ type: 'sphere', radius: 1 }]));
+    const facesCamera = async () => {
+      const [x, y] = await user.spot(0.5, 0.45);
+      const [red, , blue] = decode(await user.page.screenshot({ clip: { x, y, width: 1, height: 1 } })).data;
+      return blue > 240 && red < 200;
+    };
     // Normals need no path tracer, which software WebGPU takes long to compile. Facing the camera they are blue.
     await user.field('What the viewport shows').selectOption('normal');
     await user.page.getByText('Final', { exact: true }).waitFor();
-    await eventually(user.hue).toBe('blue');
+    await eventually(facesCamera).toBe(true);
     await user.page.evaluate(() => globalThis.devices[0].destroy());
     await user.page.getByText('The graphics device was lost').waitFor();
     await eventually(() => user.page.evaluate(() => globalThis.devices.length)).toBe(2);
-    await eventually(user.hue).toBe('blue');
+    await eventually(facesCamera).toBe(true);
+    await user.press('Control+a');
+    await user.press('Delete');
+    await eventually(facesCamera).toBe(false);
   });
 });

@@ -39,7 +39,7 @@ describe.skipIf(!hasBrowser)('modelling', () => {
     await user.set({ Radius: 0.5, Height: 1, Color: 'e01010' });
     await eventually(user.hue).toBe('red');
     await user.click('Add torus');
-    await user.set({ Radius: 0.3, Tube: 0.06, 'Rotation x': 90, 'Position x': 0.5 });
+    await user.set({ Radius: 0.3, Tube: 0.06, 'Rotation x': 90, 'Position x': 0.5, 'Position y': 0.5 });
     await user.click('Add cylinder');
     await user.set({ Radius: 0.4, Height: 1, 'Position x': 0, 'Position y': 0.6 });
     await user.click('Subtract');
