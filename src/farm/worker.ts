@@ -7,7 +7,7 @@ import { IsolithError } from '../base/errors.ts';
 import type { DeviceChoice } from '../node/jobs/job.ts';
 import { openParcel } from '../node/jobs/parcel.ts';
 import { encodeTile } from '../node/jobs/tile-bytes.ts';
-import { renderTile, tracePiece } from '../node/jobs/tracing.ts';
+import { tracePiece } from '../node/jobs/tracing.ts';
 import { bytesOf } from '../node/pictures/bands.ts';
 import { encodeFilm } from '../render/film.ts';
 import type { Renderer } from '../render/renderer.ts';
@@ -75,7 +75,8 @@ class Tracer {
     // They are resolved already. Doing it again checks them.
     const settings = renderer.settings(scene, task.settings);
     const control = { signal, timeLimit: task.timeLimit };
-    if (task.name === task.tileName) return encodeTile(await renderTile(renderer, scene, settings, task.tile, control));
+    if (task.name === task.tileName)
+      return encodeTile(await renderer.render(scene, { ...settings, ...control, region: task.tile.region }));
     return bytesOf(encodeFilm(await tracePiece(renderer, scene, settings, task.piece, control)));
   }
 

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { freePort } from '../farm/harness.ts';
 import { CLI, isolith, run, startIsolith } from '../support/cli.ts';
 import { castleVox } from '../support/samples.ts';
 import { difference, valuesOf } from './pixels.ts';
@@ -55,6 +56,18 @@ test.each([
   const result = await isolith(words(line), { cwd: at(), env: { PATH: at() } });
   expect(result).toEqual({ code, stdout: '', stderr: expect.stringMatching(/^error: .*\n$/) });
   expect(result.stderr).toContain(message);
+});
+
+test.each([
+  ['render a.vox -o a.jpg', 'npm install sharp'],
+  [`farm status --redis redis://127.0.0.1:${await freePort()}`, 'npm install bullmq ioredis'],
+])('without the optional packages, %s says what to install', async (line, advice) => {
+  const hook = `export const resolve = (name, context, next) =>
+    next(/^(sharp|bullmq|ioredis)$/.test(name) ? 'not-installed' : name, context);`;
+  const hide = "import { register } from 'node:module'; register('./hook.mjs', import.meta.url);";
+  const at = workplace({ 'a.vox': vox, 'hook.mjs': hook, 'hide.mjs': hide });
+  const result = await run(process.execPath, ['--import', './hide.mjs', CLI, ...line.split(' ')], { cwd: at() });
+  expect(result).toEqual({ code: 1, stdout: '', stderr: expect.stringContaining(advice) });
 });
 
 test.skipIf(process.platform === 'win32')('a write that runs out of room leaves the old file whole', async () => {

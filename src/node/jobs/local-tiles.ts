@@ -10,7 +10,7 @@ import type { Plan } from './plan.ts';
 import type { Subject } from './subject.ts';
 import { decodeTile, encodeTile } from './tile-bytes.ts';
 import { areaOf, type Tile, tilesOf } from './tiles.ts';
-import { developTile, renderTile, tracePiece } from './tracing.ts';
+import { developTile, tracePiece } from './tracing.ts';
 
 /** Pixel samples a second, as a guess until the device's speed has been measured. */
 const GUESSED_RATE = { accelerated: 2 ** 28, other: 2 ** 21 };
@@ -45,7 +45,9 @@ async function traceTile(
     inSteps(Math.min(samplesPerSecond * checkpoint.interval, settings.samples + settings.sampleStep), settings);
   let range = rangeAt(GUESSED_RATE[renderer.device.info.accelerated ? 'accelerated' : 'other'] / areaOf(tile.traced));
   let film: Film | undefined = await checkpoint.read(filmEntry, decodeFilm);
-  if (!film && range >= settings.samples) return renderTile(renderer, scene, settings, tile, control);
+  // Where one range will do, the film need not leave the device.
+  if (!film && range >= settings.samples)
+    return renderer.render(scene, { ...settings, ...control, region: tile.region });
 
   const deadline = now() + timeLimit;
   let saved = now();

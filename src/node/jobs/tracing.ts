@@ -4,7 +4,7 @@ import { COLOR_PLANES, type Film, mergeFilms, PLANE_BYTES, padRegion } from '../
 import type { RenderControl, Renderer } from '../../render/renderer.ts';
 import type { RenderSettings } from '../../render/settings.ts';
 import type { Scene } from '../../scene/scene.ts';
-import { areaOf, cutRegion, type Piece, type Tile } from './tiles.ts';
+import { cutRegion, type Piece, type Tile } from './tiles.ts';
 
 /** With its margins, this fits the smallest binding that WebGPU allows. */
 const PART = { width: 1024, height: 1024 } as const;
@@ -52,17 +52,4 @@ export async function developTile(
     pastePicture(whole, picture, part.x - region.x, part.y - region.y);
   }
   return whole as Picture;
-}
-
-/** Traces and develops all of a tile's samples. The film of a whole picture never leaves the device. */
-export async function renderTile(
-  renderer: Renderer,
-  scene: Scene,
-  settings: RenderSettings,
-  tile: Tile,
-  control: RenderControl,
-): Promise<Picture> {
-  if (areaOf(tile.region) === areaOf(settings)) return renderer.render(scene, { ...settings, ...control });
-  const piece = { region: tile.traced, firstSample: 0, sampleCount: settings.samples };
-  return developTile(renderer, await tracePiece(renderer, scene, settings, piece, control), settings, tile);
 }
