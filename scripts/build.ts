@@ -13,6 +13,9 @@ import { sourcePlugins } from './plugins.ts';
 /** Entries that are built twice: for Node into dist/, and for browsers into dist/web/. */
 const PORTABLE_ENTRIES = { index: 'src/index.ts' };
 
+/** Entries for browsers alone. */
+const WEB_ENTRIES = { viewer: 'src/viewer/index.ts', three: 'src/three/index.ts' };
+
 /** The command line and the library share their chunks, so that a user's model and the command have one engine. */
 const NODE_ENTRIES = {
   node: 'src/node/index.ts',
@@ -35,19 +38,22 @@ const EXTERNAL = Object.keys({
   // Only the type declarations import it.
   .filter((name) => name !== 'zod');
 
+/** glTF-Transform names two of Node's modules, which it never loads in a page. */
+const NOT_STANDALONE = ['three', 'node:fs', 'node:path'];
+
 /** In Node, what opens a device through `isolith` gets Dawn and worker threads. */
 const nodeDevicePlugin: Plugin = {
   name: 'node-device',
   resolveId: { filter: { id: /\/device\/open\.ts$/ }, handler: () => resolve('src/node/device.ts') },
 };
 
-const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output: OutputOptions) =>
+const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output: OutputOptions, external = EXTERNAL) =>
   build({
     input,
     platform: 'neutral',
     // Libraries' builds for browsers run in Node too, and import less.
     resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
-    external: (id) => EXTERNAL.some((name) => id === name || id.startsWith(`${name}/`)),
+    external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
     plugins: [...plugins, ...sourcePlugins()],
     checks: { pluginTimings: false, ineffectiveDynamicImport: false },
     output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false }, ...output },
@@ -60,13 +66,16 @@ async function bundle(): Promise<void> {
     dir: 'dist',
     codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
   });
-  await bundleEntries(PORTABLE_ENTRIES, [licencesPlugin()], {
+  await bundleEntries({ ...PORTABLE_ENTRIES, ...WEB_ENTRIES }, [licencesPlugin()], {
     dir: 'dist/web',
     // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
     preserveModules: true,
     preserveModulesRoot: 'src',
     entryFileNames: ({ name }) => `${name.replace(/^.*node_modules/, 'vendor')}.js`,
   });
+  // For pages with no bundler: minified, and with everything but three.js inside.
+  const standalone = { isolith: PORTABLE_ENTRIES.index, ...WEB_ENTRIES };
+  await bundleEntries(standalone, [licencesPlugin()], { dir: 'dist/standalone', minify: true }, NOT_STANDALONE);
   chmodSync(manifest.bin.isolith, 0o755);
   const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);
   writeFileSync('dist/scene.schema.json', JSON.stringify(sceneJsonSchema()));

@@ -14,4 +14,5 @@ export const SUITES: Record<string, () => Promise<{ default: Suite }>> = {
   farm: () => import('./farm.ts'),
   worlds: () => import('./worlds.ts'),
   studio: () => import('./studio.ts'),
+  web: () => import('./web.ts'),
 };

@@ -2,22 +2,12 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { launchBrowser } from '../../scripts/chromium.ts';
 import { ROOT } from './cli.ts';
 import { findProgram } from './programs.ts';
 
-const executablePath = findProgram('chromium');
-
-export const hasBrowser = executablePath !== undefined;
-
-const SOFTWARE_WEBGPU = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-webgpu-adapter=swiftshader',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-];
+export const hasBrowser = findProgram('chromium') !== undefined;
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
 
@@ -43,13 +33,6 @@ export async function serveFolder(folder = ROOT, { files = {}, headers = {} } = 
   onTestFinished(() => void server.close().closeAllConnections());
   return `http://127.0.0.1:${server.address().port}/`;
 }
-
-/** Starts Chromium with WebGPU on SwiftShader, or without WebGPU. The caller closes it. */
-export const launchBrowser = ({ webgpu = true } = {}) =>
-  chromium.launch({
-    executablePath,
-    args: ['--disable-quic', ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu', '--disable-features=WebGPUService'])],
-  });
 
 /** Opens a page until the test ends. `errors` collects what it throws and what it logs as an error. */
 export async function openPage(url, { webgpu = true, viewport = { width: 800, height: 600 } } = {}) {

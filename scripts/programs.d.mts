@@ -1,0 +1,1 @@
+export const PROGRAMS: Readonly<Record<string, { readonly debian: string; find(): string | undefined }>>;

@@ -1,0 +1,10 @@
+import type { RayHit } from '../scene/trace/queries.ts';
+
+export { IsolithObject, type IsolithObjectOptions } from './isolith-object.ts';
+
+declare module 'three/webgpu' {
+  interface Intersection {
+    /** On an `IsolithObject`: the node, material and voxel that were hit, in the Isolith scene's own space. */
+    isolith?: RayHit;
+  }
+}

@@ -1,0 +1,186 @@
+import {
+  Box3,
+  BufferGeometry,
+  type Camera,
+  Float32BufferAttribute,
+  type Intersection,
+  Mesh,
+  type Object3D,
+  type Raycaster,
+  type Scene as ThreeScene,
+  Vector2,
+  Vector3,
+  type WebGPURenderer,
+} from 'three/webgpu';
+import { IsolithError } from '../base/errors.ts';
+import type { DeviceKind } from '../device/choose.ts';
+import type { SceneSource } from '../scene/editable-scene.ts';
+import { Scene } from '../scene/scene.ts';
+import { subjectBounds } from '../scene/trace/bounds.ts';
+import { type LocalCamera, localCamera } from './camera.ts';
+import { lightingOf } from './lights.ts';
+import { FrameMaterial } from './material.ts';
+import { RelitScene } from './relit-scene.ts';
+import { SharedDevice } from './shared-device.ts';
+import { Tracer } from './tracer.ts';
+
+export interface IsolithObjectOptions {
+  /** `three`, the default, follows the lights of the three.js scene if it has any. `own` keeps the Isolith scene's. */
+  readonly lighting?: 'three' | 'own';
+  /** Milliseconds that tracing a frame should take. The resolution drops to hold it. 8 by default; 25 without a GPU. */
+  readonly frameTime?: number;
+  /** How many path-traced samples the picture converges to while nothing moves. By default 0, which is none. */
+  readonly samples?: number;
+  /** `auto`, the default, shares three's device if that is a hardware GPU, and otherwise traces on the CPU. */
+  readonly device?: DeviceKind;
+}
+
+/** Half of what a frame of Isolith alone would take, since three.js needs time too. */
+const FRAME_MILLISECONDS = { accelerated: 8, other: 25 };
+/** One triangle that covers the view. */
+const COVER = [-1, -1, 0, 3, -1, 0, -1, 3, 0];
+
+const rootOf = (object: Object3D): Object3D => (object.parent ? rootOf(object.parent) : object);
+
+/**
+ * An Isolith scene as an object of a three.js scene. It and the meshes around it hide each other by depth.
+ *
+ * @example
+ * const traced = new IsolithObject(box([2, 1, 2]).union(sphere(0.8), { blend: 0.3 }));
+ * scene.add(traced);
+ * renderer.setAnimationLoop(async () => {
+ *   await traced.update(renderer, camera);
+ *   renderer.render(scene, camera);
+ * });
+ */
+export class IsolithObject extends Mesh<BufferGeometry, FrameMaterial> {
+  /** What it shows. Edits appear after the next `update`. */
+  readonly scene: Scene;
+  readonly #options: IsolithObjectOptions;
+  readonly #ownsScene: boolean;
+  readonly #relit: RelitScene;
+  #home: { renderer: WebGPURenderer; shared: SharedDevice; tracer?: Tracer } | undefined;
+  #camera: Camera | undefined;
+  #updating: Promise<void> | undefined;
+  #isDisposed = false;
+
+  /** A `Scene` stays yours to dispose. Anything else that makes a scene, such as a model or a world, gets its own. */
+  constructor(source: Scene | SceneSource, options: IsolithObjectOptions = {}) {
+    super(new BufferGeometry().setAttribute('position', new Float32BufferAttribute(COVER, 3)), new FrameMaterial());
+    this.scene = source instanceof Scene ? source : new Scene(source);
+    this.#ownsScene = this.scene !== source;
+    this.#options = options;
+    this.#relit = new RelitScene(this.scene);
+    this.frustumCulled = false;
+    // Ahead of other transparent things, which then sort against its depth.
+    this.renderOrder = -1;
+  }
+
+  /** In its own space, without endless shapes. `Box3.setFromObject` reads it. */
+  get boundingBox(): Box3 {
+    const { min, max } = subjectBounds(this.scene.at(this.scene.time));
+    return new Box3(new Vector3(...min), new Vector3(...max));
+  }
+
+  /** True when another `update` would change nothing. A page that renders on demand goes on until then. */
+  get converged(): boolean {
+    return this.#home?.tracer?.isConverged === true;
+  }
+
+  /** Traces what the camera sees. Await it before each `renderer.render`, after moving things. */
+  update(renderer: WebGPURenderer, camera: Camera): Promise<void> {
+    if (this.#isDisposed) return Promise.reject(new IsolithError('The IsolithObject has been disposed.'));
+    if (!renderer?.isWebGPURenderer || !camera?.isCamera) {
+      return Promise.reject(new IsolithError("update takes a WebGPURenderer from 'three/webgpu', and a camera."));
+    }
+    if (this.#home?.renderer !== renderer) {
+      this.#leaveHome();
+      this.#home = { renderer, shared: SharedDevice.join(renderer, this.#options.device ?? 'auto') };
+    }
+    const home = this.#home;
+    this.#camera = camera;
+    // An animation loop does not wait, so calls that overlap become one.
+    this.#updating ??= home.shared
+      .inTurn(async (device) => {
+        home.tracer ??= await Tracer.open(device);
+        const frameTime =
+          this.#options.frameTime ?? FRAME_MILLISECONDS[device.info.accelerated ? 'accelerated' : 'other'];
+        const first = await this.#trace(home.tracer, renderer, frameTime);
+        // Controls may have moved the camera while the GPU was awaited, and meshes would then slide against the picture.
+        const hasSlipped = JSON.stringify(first) !== JSON.stringify(this.#localCamera());
+        if (hasSlipped && device.info.accelerated) await this.#trace(home.tracer, renderer, frameTime);
+      })
+      .finally(() => {
+        this.#updating = undefined;
+      });
+    return this.#updating;
+  }
+
+  /** @internal */
+  override onBeforeRender(_: unknown, scene: ThreeScene, camera: Camera): void {
+    this.material.follow(camera === this.#camera, scene.fog);
+  }
+
+  override raycast({ ray, near, far }: Raycaster, intersections: Intersection[]): void {
+    if (this.matrixWorld.determinant() === 0) return;
+    const start = this.worldToLocal(ray.at(near, new Vector3()));
+    const stride = this.worldToLocal(ray.at(near + 1, new Vector3())).sub(start);
+    const hit = this.scene.raycast(start.toArray(), stride.toArray(), Math.max(far - near, 0) * stride.length());
+    if (!hit) return;
+    const point = this.localToWorld(new Vector3(...hit.position));
+    const normal = new Vector3(...hit.normal);
+    const face = { a: 0, b: 0, c: 0, normal, materialIndex: 0 };
+    intersections.push({ distance: point.distanceTo(ray.origin), point, normal, face, object: this, isolith: hit });
+  }
+
+  /** Another placement of the same scene. */
+  override clone(recursive?: boolean): this {
+    const twin = new IsolithObject(this.scene, this.#options);
+    const { geometry, material } = twin;
+    return Object.assign(twin.copy(this, recursive), { geometry, material }) as this;
+  }
+
+  /** Frees what it has on the device, and the scene if it made that. */
+  override dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    this.#leaveHome();
+    this.geometry.dispose();
+    this.material.dispose();
+    super.dispose();
+    const releaseScene = (): void => void (this.#ownsScene && this.scene.dispose());
+    Promise.resolve(this.#updating).then(releaseScene, releaseScene);
+  }
+
+  #leaveHome(): void {
+    const home = this.#home;
+    home?.shared.leave(() => home.tracer?.dispose());
+    this.#home = undefined;
+    this.material.visible = false;
+  }
+
+  #localCamera(): LocalCamera | undefined {
+    this.updateWorldMatrix(true, false);
+    this.#camera?.updateWorldMatrix(true, false);
+    return this.#camera && localCamera(this.#camera, this.matrixWorld);
+  }
+
+  async #trace(tracer: Tracer, renderer: WebGPURenderer, frameTime: number): Promise<LocalCamera | undefined> {
+    const camera = this.#localCamera();
+    const { lighting = 'three', samples = 0 } = this.#options;
+    if (!camera) this.material.visible = false;
+    if (!camera || !this.#camera || !this.visible) return camera;
+    this.#relit.relight(lighting === 'three' ? lightingOf(rootOf(this), this.#camera, this) : undefined);
+    const { width, height } = renderer.getDrawingBufferSize(new Vector2()).floor().clampScalar(1, Infinity);
+    const isCurrent = (): boolean => this.#home?.tracer === tracer;
+    await tracer.trace(
+      this.#relit,
+      camera,
+      { width, height, frameTime, samples, time: this.scene.time },
+      (pictures) => {
+        if (isCurrent()) this.material.show(pictures);
+      },
+    );
+    return camera;
+  }
+}

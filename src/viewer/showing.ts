@@ -1,0 +1,191 @@
+import type { DeviceKind } from '../device/choose.ts';
+import { load } from '../formats/load.ts';
+import type { Scene } from '../scene/scene.ts';
+import { type Camera, overrideCamera } from '../scene/stage/index.ts';
+import { Orbit } from '../scene/stage/orbit.ts';
+import { sceneCamera } from '../scene/stage/scene-camera.ts';
+import type { RayHit } from '../scene/trace/queries.ts';
+import { type Attributes, CAMERA_ATTRIBUTES, readAttributes } from './attributes.ts';
+import { attachControls, placeIn, sizeOfElement } from './controls.ts';
+import { requestFrame } from './frames.ts';
+import { ViewerScreen } from './screen.ts';
+import { watchScene } from './watch-scene.ts';
+
+/** Turning by itself resumes this long after the user's last move. */
+const SPIN_DELAY_MILLISECONDS = 3000;
+/** A longer gap between frames was a pause, and the motion does not leap over it. */
+const LONGEST_STEP_SECONDS = 0.25;
+/** For all the viewers that draw. The CPU device works on the page's own thread, so its frames stay short. */
+const FRAME_MILLISECONDS = { gpu: 16, cpu: 30 };
+
+export interface ShowingOptions {
+  /** Has the attributes, and gets the events. */
+  readonly host: HTMLElement;
+  readonly canvas: HTMLCanvasElement;
+  /** Ends the showing and frees what it holds. */
+  readonly signal: AbortSignal;
+  onProgress(share: number): void;
+  /** There is a picture: the first, or the first since an error. */
+  onShown(): void;
+  onError(error: unknown): void;
+}
+
+/** Shows a scene, which is only borrowed, or the file at an address. */
+export async function openShowing(source: Scene | string, options: ShowingOptions): Promise<Showing> {
+  const { signal, onProgress } = options;
+  const isOwn = typeof source === 'string';
+  const scene = isOwn ? await load(new URL(source, document.baseURI), { signal, onProgress }) : source;
+  const release = (): void => void (isOwn && scene.dispose());
+  if (signal.aborted) release();
+  signal.throwIfAborted();
+  onProgress(1);
+  return new Showing(scene, options, release);
+}
+
+/** One scene in one viewer. It draws while the viewer is on screen and the picture is changing, and at no other time. */
+export class Showing {
+  readonly #screen: ViewerScreen;
+  #attributes: Attributes | undefined;
+  /** Until the view is moved there is none, and the scene is framed afresh for each size. */
+  #orbit: Orbit | undefined;
+  #isOnScreen = false;
+  #hasLoaded = false;
+  #isShown = false;
+  #drawnAt = 0;
+  #resuming: ReturnType<typeof setTimeout> | undefined;
+  #drawing = Promise.resolve();
+
+  constructor(
+    readonly scene: Scene,
+    private readonly options: ShowingOptions,
+    private readonly releaseScene: () => void,
+  ) {
+    const { host, canvas, signal } = options;
+    const kind = (host.getAttribute('device')?.trim().toLowerCase() || 'auto') as DeviceKind;
+    this.#screen = new ViewerScreen(canvas, kind, this.#wake);
+    const visibility = new IntersectionObserver((entries) => {
+      this.#isOnScreen = entries.at(-1)?.isIntersecting === true;
+      this.#wake();
+    });
+    const observers = [visibility, new ResizeObserver(this.#wake)];
+    for (const observer of observers) observer.observe(canvas);
+    const stopWatching = watchScene(scene, this.#wake);
+    const isEnabled = (): boolean => this.#isShown && this.#attributes?.hasControls === true;
+    attachControls(canvas, { isEnabled, steer: (change) => this.#steer(change) }, signal);
+    const end = (): void => {
+      for (const observer of observers) observer.disconnect();
+      stopWatching();
+      clearTimeout(this.#resuming);
+      // A frame that is under way still needs the scene.
+      this.#drawing.then(() => this.#release());
+    };
+    if (signal.aborted) end();
+    else signal.addEventListener('abort', end);
+    this.#wake();
+  }
+
+  get orbit(): Orbit {
+    if (this.#orbit) return this.#orbit;
+    const [width, height] = sizeOfElement(this.options.canvas);
+    const still = this.scene.at(this.scene.time);
+    const { position, target = position && [0, 0, 0] } = overrideCamera(still.camera, this.#camera);
+    return Orbit.of(sceneCamera(still, width / height, this.#camera), target);
+  }
+
+  moveTo(orbit: Orbit | undefined): void {
+    this.#orbit = orbit;
+    this.#wake();
+  }
+
+  followAttribute(name: string): void {
+    this.#attributes = undefined;
+    this.moveTo(CAMERA_ATTRIBUTES.includes(name) ? undefined : this.#orbit);
+  }
+
+  pick(pointer: { clientX: number; clientY: number }): RayHit | null {
+    const { canvas } = this.options;
+    const [width, height] = sizeOfElement(canvas);
+    return this.scene.pick(placeIn(canvas, pointer), { width, height, camera: this.#camera });
+  }
+
+  get #camera(): Camera {
+    if (this.#orbit) return this.#orbit.camera;
+    const { camera, spin } = this.#readAttributes();
+    // With a `turn`, the framing suits every angle.
+    return spin ? { ...camera, turn: this.scene.at(this.scene.time).camera?.turn ?? 0 } : camera;
+  }
+
+  #readAttributes(): Attributes {
+    this.#attributes ??= readAttributes(this.options.host);
+    return this.#attributes;
+  }
+
+  #steer(change: (from: Orbit) => Orbit | undefined): void {
+    this.moveTo(change(this.orbit));
+    clearTimeout(this.#resuming);
+    this.#resuming = setTimeout(() => {
+      this.#resuming = undefined;
+      if (this.#attributes?.spin) this.#wake();
+    }, SPIN_DELAY_MILLISECONDS);
+    this.options.host.dispatchEvent(new Event('camera-change'));
+  }
+
+  /** The first picture is drawn even off screen, so that `load` means that there is one. */
+  readonly #wake = (): void => {
+    if (this.#isOnScreen || !this.#hasLoaded) requestFrame(this.#drawSafely);
+  };
+
+  readonly #drawSafely = async (company: number): Promise<void> => {
+    if (this.options.signal.aborted) return;
+    this.#drawing = this.#draw(company).catch(async (error) => {
+      // A frame may fail just before the loss of its device is announced.
+      await new Promise((resolve) => setTimeout(resolve));
+      if (this.#screen.isLost) return;
+      this.#isShown = false;
+      this.options.onError(error);
+    });
+    await this.#drawing;
+  };
+
+  async #draw(company: number): Promise<void> {
+    const { scene, options } = this;
+    const { film, samples } = this.#readAttributes();
+    const renderer = await this.#screen.prepare();
+    const isMoving = this.#advance();
+    const { ground } = renderer.settings(scene, { time: scene.time }).film;
+    const { converged } = await renderer.draw(scene, {
+      camera: this.#camera,
+      time: scene.time,
+      // A bare model would lose its ground once the camera has a position.
+      film: { ...film, ground },
+      frameTime: FRAME_MILLISECONDS[renderer.device.info.kind] / company,
+      samples,
+    });
+    if (options.signal.aborted) return;
+    const [wasShown, hadLoaded] = [this.#isShown, this.#hasLoaded];
+    this.#isShown = this.#hasLoaded = true;
+    if (!wasShown) options.onShown();
+    if (!hadLoaded) options.host.dispatchEvent(new Event('load'));
+    if (isMoving || !converged) this.#wake();
+    else options.host.dispatchEvent(new Event('settle'));
+  }
+
+  /** Turns the view and plays the scene by the time since the last frame. Returns whether they will go on. */
+  #advance(): boolean {
+    const { scene } = this;
+    const { spin, plays } = this.#readAttributes();
+    const now = performance.now();
+    const seconds = Math.min((now - this.#drawnAt) / 1000, LONGEST_STEP_SECONDS);
+    this.#drawnAt = now;
+    const spins = spin !== 0 && this.#resuming === undefined;
+    const duration = plays ? scene.duration : 0;
+    if (this.#hasLoaded && duration > 0) scene.time = (scene.time + seconds) % duration;
+    if (this.#hasLoaded && spins) this.#orbit = this.orbit.turn([spin * seconds, 0], 1);
+    return spins || duration > 0;
+  }
+
+  #release(): void {
+    this.#screen.dispose();
+    this.releaseScene();
+  }
+}
