@@ -32,7 +32,10 @@ test('as a brush it fills the cells that the built-in shape does', async () => {
 
 test('a .wgsl file loads as editors save it, and travels in an .isolith file', async () => {
   const objects = [{ type: 'custom', src: 'ball.wgsl', parameters: { radius: 0.5, centre: [0, 0, 0] } }];
-  const files = { 'scene.json': JSON.stringify({ objects }), 'ball.wgsl': `\ufeff// é\r\n${BALL.replaceAll('\n', '\r\n')}` };
+  const files = {
+    'scene.json': JSON.stringify({ objects }),
+    'ball.wgsl': `\ufeff// é\r\n${BALL.replaceAll('\n', '\r\n')}`,
+  };
   const scene = await load(join(scratchFolder(files), 'scene.json'));
   const again = await load((await encode(scene, 'ball.isolith')).bytes);
   expect(again.distance([0.75, 0, 0])).toBeCloseTo(0.25, 5);
@@ -71,9 +74,15 @@ const UNRULY = `fn sdf(p: vec3f, mode: f32) -> f32 {
 test.each([0, 1, 2, 3, 4, 5])('unruly function %i neither hangs a ray nor reaches out of its box', async (mode) => {
   const bounds = { min: [-0.3, -0.3, -0.3], max: [0.3, 0.3, 0.3] };
   const { node } = await custom(UNRULY, { parameters: { mode }, bounds });
-  const others = [{ type: 'torus', radius: 0.7 }, { type: 'box', size: [3, 0.2, 3], position: [0, -0.6, 0] }];
+  const others = [
+    { type: 'torus', radius: 0.7 },
+    { type: 'box', size: [3, 0.2, 3], position: [0, -0.6, 0] },
+  ];
   const rays = randomRays(mode, 200).filter((_, index) => index % 4);
-  const [alone, together] = [await castRays(hostDevice(), others, rays), await castRays(hostDevice(), [node, ...others], rays)];
+  const [alone, together] = [
+    await castRays(hostDevice(), others, rays),
+    await castRays(hostDevice(), [node, ...others], rays),
+  ];
   const wrong = rays.filter(({ origin, direction }, index) => {
     const { t } = together[index];
     const isInBox = origin.every((value, axis) => Math.abs(value + t * direction[axis]) < 0.302);
@@ -84,7 +93,13 @@ test.each([0, 1, 2, 3, 4, 5])('unruly function %i neither hangs a ray nor reache
 
 test('0 / 0 at one point leaves no hole, and two custom shapes keep their own code', async () => {
   const nodes = [await custom(UNRULY, { parameters: { mode: 6 } }), await ball(0.5, { position: [3, 0, 0] })];
-  const [first, second] = await valuesAt(nodes.map(({ node }) => node), [[0, 0, 0], [3, 0, 0]]);
+  const [first, second] = await valuesAt(
+    nodes.map(({ node }) => node),
+    [
+      [0, 0, 0],
+      [3, 0, 0],
+    ],
+  );
   expect(first).toBeCloseTo(-0.25, 3);
   expect(second).toBeCloseTo(-0.5, 5);
 });

@@ -19,7 +19,9 @@ function gapTo([x, y], [[ax, ay], [bx, by]]) {
 }
 
 function turnsAround([x, y], edges) {
-  const angles = edges.map(([[ax, ay], [bx, by]]) => Math.atan2((ax - x) * (by - y) - (ay - y) * (bx - x), (ax - x) * (bx - x) + (ay - y) * (by - y)));
+  const angles = edges.map(([[ax, ay], [bx, by]]) =>
+    Math.atan2((ax - x) * (by - y) - (ay - y) * (bx - x), (ax - x) * (bx - x) + (ay - y) * (by - y)),
+  );
   return Math.round(angles.reduce((sum, angle) => sum + angle) / (2 * Math.PI));
 }
 
@@ -70,16 +72,25 @@ test('a path has arcs and holes, stands as it was drawn, and can be fitted to a 
 
 test('profiles make the primitives that they should, with no seam on the axis', async () => {
   const drum = { type: 'cylinder', radius: 0.6, height: 1 };
-  const corners = (left) => [[left, -0.5], [0.6, -0.5], [0.6, 0.5], [left, 0.5]];
+  const corners = (left) => [
+    [left, -0.5],
+    [0.6, -0.5],
+    [0.6, 0.5],
+    [left, 0.5],
+  ];
   await expectSame(revolve({ type: 'polygon', points: corners(0) }).node, drum);
   await expectSame(revolve({ type: 'polygon', points: corners(-0.2) }).node, drum);
   await expectSame(revolve({ type: 'rectangle', size: [0.6, 1] }, { offset: 0.3 }).node, drum);
   await expectSame(revolve({ type: 'circle', radius: 0.15 }, { offset: 0.5 }).node, { type: 'torus' });
-  await expectSame(extrude({ type: 'circle', radius: 0.6 }, 1, { round: 0.1 }).rotate([90, 0, 0]).node, { ...drum, round: 0.1 });
+  await expectSame(extrude({ type: 'circle', radius: 0.6 }, 1, { round: 0.1 }).rotate([90, 0, 0]).node, {
+    ...drum,
+    round: 0.1,
+  });
 });
 
 test('bad path data is an error at its place, and an empty path is nothing', () => {
-  const scene = (d) => parseScene(`{ "objects": [\n{ "type": "extrude", "profile": { "type": "path", "d": "${d}" } }] }`);
+  const scene = (d) =>
+    parseScene(`{ "objects": [\n{ "type": "extrude", "profile": { "type": "path", "d": "${d}" } }] }`);
   expect(() => scene('M0 0L1 x')).toThrow(/scene:2:\d+: objects\[0\].profile: This is not SVG path data/);
   expect(() => scene('M0 0L1e999 1')).toThrow(/too large/);
   expect(scene('').raycast([0, 0, 5], [0, 0, -1])).toBeNull();

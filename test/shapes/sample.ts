@@ -12,12 +12,16 @@ const program = {
     fn main(@builtin(global_invocation_id) id: vec3u) {
       let p = samples[id.x].xyz;
       samples[id.x] = vec4f(tapePoint(sdfGrid.whole, FieldProbe(p, 1e-4, false)).gradient, tapeDistance(sdfGrid.whole, p));
+    }
+    @compute @workgroup_size(8)
+    fn values(@builtin(global_invocation_id) id: vec3u) {
+      samples[id.x].w = tapeDistance(sdfGrid.whole, samples[id.x].xyz);
     }`,
   ],
 };
 
 /** Gives `{ point, value, gradient }` for each point. */
-export async function sample(objects, points, device = hostDevice()) {
+export async function sample(objects, points, device = hostDevice(), entryPoint = 'main') {
   const sdf = new DeviceSdf(device);
   sdf.field.update({ objects: [objects].flat() });
   await sdf.prepare({ rays: 0 });
@@ -25,7 +29,7 @@ export async function sample(objects, points, device = hostDevice()) {
   for (const [index, point] of points.entries()) floats.set(point, 4 * index);
   const samples = device.createBuffer(floats.byteLength, 'samples');
   device.write(samples, 0, floats);
-  device.dispatch(await sdf.kernel(program, 'main', {}), { ...sdf.bindings, samples }, points.length);
+  device.dispatch(await sdf.kernel(program, entryPoint, {}), { ...sdf.bindings, samples }, points.length);
   const results = new Float32Array(await device.read(samples));
   for (const owned of [samples, sdf]) owned.dispose();
   return points.map((point, index) => ({
@@ -35,7 +39,9 @@ export async function sample(objects, points, device = hostDevice()) {
   }));
 }
 
-export const valuesAt = async (...given) => (await sample(...given)).map(({ value }) => value);
+/** A software GPU compiles this many times faster than it does gradients. */
+export const valuesAt = async (objects, points, device) =>
+  (await sample(objects, points, device, 'values')).map(({ value }) => value);
 
 /** Points in and around a box. Some lie on the axes and the planes between them, where formulas divide by 0. */
 export const pointsAround = ({ min, max }, random, count) =>

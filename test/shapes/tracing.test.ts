@@ -7,7 +7,7 @@ import { castRays, randomRays } from '../sdf/probe.ts';
 import { ROOT } from '../support/cli.ts';
 import { wantsDevice } from '../support/devices.ts';
 import { seededRandom } from '../support/random.ts';
-import { largest, pointsAround, sample, valuesAt } from './sample.ts';
+import { largest, pointsAround, valuesAt } from './sample.ts';
 
 const { definitions, objects } = (await load(join(ROOT, 'examples/catalogue.jsonc'))).document;
 
@@ -18,10 +18,14 @@ const PITFALLS = {
     size: [0.5, 0.05, 0.3],
     modifiers: [{ type: 'radial', count: 40, radius: 0.5, angle: 1080, rise: 0.02 }],
   },
-  'a bend past its centre, twice around': { type: 'box', size: [0.8, 4, 0.3], modifiers: [{ type: 'bend', angle: -180 }] },
+  'a bend past its centre, twice around': {
+    type: 'box',
+    size: [0.8, 4, 0.3],
+    modifiers: [{ type: 'bend', angle: -180 }],
+  },
   'every warp at once': {
     type: 'cone',
-    modifiers: [{ type: 'twist' }, { type: 'taper' }, { type: 'bend', angle: 150 }, { type: 'noise', octaves: 1 }],
+    modifiers: [{ type: 'noise', octaves: 1 }, { type: 'twist' }, { type: 'taper' }, { type: 'bend', angle: 150 }],
   },
 };
 
@@ -46,10 +50,13 @@ test.each(Object.entries({ ...PITFALLS, ...definitions }))('rays find the first 
 test.skipIf(!wantsDevice('gpu'))('both devices give the same field for the whole catalogue', async () => {
   const nodes = objects.map(({ of, position }) => ({ ...definitions[of], position }));
   const random = seededRandom(1);
-  const near = ({ position }) => ({ min: position.map((value) => value - 0.5), max: position.map((value) => value + 0.5) });
+  const near = ({ position }) => ({
+    min: position.map((value) => value - 0.5),
+    max: position.map((value) => value + 0.5),
+  });
   const points = nodes.flatMap((node) => pointsAround(near(node), random, 40));
   const gpu = await openDevice({ kind: 'gpu' });
-  const [expected, actual] = [await sample(nodes, points), await sample(nodes, points, gpu)];
+  const [expected, actual] = [await valuesAt(nodes, points), await valuesAt(nodes, points, gpu)];
   gpu.dispose();
-  expect(largest(actual, ({ value }, index) => Math.abs(value - expected[index].value))).toBeLessThan(1e-3);
+  expect(largest(actual, (value, index) => Math.abs(value - expected[index]))).toBeLessThan(1e-3);
 });
