@@ -17,7 +17,6 @@ import { surroundingsOf } from './surroundings.ts';
 /** Previews trace a shadow to each of this many lamps, which leaves no noise. Paths do so for one. */
 const STEADY_LAMPS = 8;
 const BRIGHTEST_BOUNCE = 10;
-const NO_PROGRAM: Program = { name: 'none', source: [] };
 
 /** One picture's worth of a scene. */
 export interface Shot {
