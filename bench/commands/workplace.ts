@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,11 +10,25 @@ export const CLI = resolve('dist/cli.js');
 /** A temporary folder in which the built command is run as users run it. */
 export class Workplace {
   readonly folder = mkdtempSync(join(tmpdir(), 'isolith-bench-'));
+  readonly #children = new Set<ChildProcess>();
 
   static async use(work: (place: Workplace) => Promise<void>): Promise<void> {
     if (!existsSync(CLI)) throw new Error('This suite times the built command: run "npm run build" first.');
     const place = new Workplace();
-    await work(place).finally(() => rmSync(place.folder, { recursive: true, force: true }));
+    const clear = (): void => {
+      for (const child of place.#children) child.kill('SIGKILL');
+      rmSync(place.folder, { recursive: true, force: true, maxRetries: 3 });
+    };
+    // A time limit ends only this process, and would leave servers and workers running.
+    const abandon = (): void => {
+      clear();
+      process.exit(1);
+    };
+    process.once('SIGTERM', abandon);
+    await work(place).finally(() => {
+      process.off('SIGTERM', abandon);
+      clear();
+    });
   }
 
   write(name: string, contents: string | Uint8Array): string {
@@ -26,10 +40,12 @@ export class Workplace {
 
   /** Extra certificates would slow every start of Node alike, and flatter a ratio to `node -e 0`. */
   start(program: string, words: readonly string[]): ChildProcessWithoutNullStreams {
-    return spawn(program, words, {
+    const child = spawn(program, words, {
       cwd: this.folder,
       env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, XDG_CACHE_HOME: join(this.folder, 'cache') },
     });
+    this.#children.add(child);
+    return child.on('exit', () => this.#children.delete(child));
   }
 
   /** Runs Node from start to exit. */

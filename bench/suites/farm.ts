@@ -119,7 +119,6 @@ const suite: Suite = ({ full, report }) =>
     } finally {
       await farm.close();
       redis.disconnect();
-      for (const child of [...workers, server]) child.kill('SIGKILL');
     }
   });
 
