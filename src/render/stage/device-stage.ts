@@ -1,6 +1,6 @@
 import type { Bindings, Device, Kernel } from '../../device/device.ts';
 import { HostBuffer } from '../../device/host-buffer.ts';
-import type { Program } from '../../device/program.ts';
+import type { Constants, Program } from '../../device/program.ts';
 import { isFiniteBounds } from '../../math/bounds.ts';
 import { linearOf } from '../../math/color.ts';
 import { radians, subtract, type Vec2, type Vec3 } from '../../math/vector.ts';
@@ -41,6 +41,8 @@ export class DeviceStage {
   readonly #emitters = new SceneEmitters();
   readonly #lamps = new HostBuffer(STEADY_LAMPS * Lamp.wordCount);
   readonly #environment = new HostBuffer(2048);
+  /** What kernels go on doing once a scene has needed it, so that a batch of files settles on one kernel. */
+  readonly #kept = { VOXEL_DETAILS: false, VOXEL_CUTS: false };
   #table: EnvironmentTable | undefined;
 
   constructor(readonly device: Device) {
@@ -49,12 +51,15 @@ export class DeviceStage {
 
   /** Changes when the scene needs other kernels than before. The CPU's suit all built-in shapes. */
   get variant(): string {
-    const { constants, sdf } = this.scene;
-    return (this.device.info.kind === 'cpu' ? 'cpu' : JSON.stringify(constants)) + sdf.programs.key;
+    return (this.device.info.kind === 'cpu' ? 'cpu' : JSON.stringify(this.#constants)) + this.scene.sdf.programs.key;
+  }
+
+  get #constants(): Constants {
+    return { ...this.scene.constants, ...this.#kept };
   }
 
   kernel(program: Program, entryPoint: string, countsSteps = false): Promise<Kernel> {
-    const constants = { ...this.scene.constants, COUNT_STEPS: countsSteps };
+    const constants = { ...this.#constants, COUNT_STEPS: countsSteps };
     return this.scene.sdf.kernel(program, entryPoint, constants);
   }
 
@@ -78,7 +83,10 @@ export class DeviceStage {
     if (lighting !== 'none') emitters.update(scene, camera.position);
     if (emitters.buffer.words.length !== emitterWords) await scene.update(document, update);
 
-    const { origin, pool } = scene;
+    const { origin, pool, constants } = scene;
+    // In a live view, the first glass voxel must not compile either.
+    this.#kept.VOXEL_DETAILS ||= update.realTime || constants.VOXEL_DETAILS === true;
+    this.#kept.VOXEL_CUTS ||= constants.VOXEL_CUTS === true;
     around.lamps.forEach((lamp, index) => {
       Lamp.write(this.#lamps, index * Lamp.wordCount, { ...lamp, position: subtract(lamp.position, origin) });
     });
