@@ -2,6 +2,7 @@
 import { DeviceSdf } from '../../src/sdf/device-sdf.ts';
 import { sdfSource } from '../../src/sdf/source.ts';
 import { seededRandom } from '../support/random.ts';
+import { randomObjects } from './reference.ts';
 
 const program = {
   name: 'probe',
@@ -31,8 +32,7 @@ export async function castAt(sdf, rays) {
   }
   const probes = device.createBuffer(floats.byteLength, 'probes');
   device.write(probes, 0, floats);
-  // Without constants there is one kernel for all scenes, which spares a software GPU many compiles.
-  device.dispatch(await sdf.kernel(program, 'main', {}), { ...sdf.bindings, probes }, rays.length);
+  device.dispatch(await sdf.kernel(program, 'main', sdf.constants), { ...sdf.bindings, probes }, rays.length);
   const results = [...new Float32Array(await device.read(probes))];
   probes.dispose();
   return rays.map((_, index) => {
@@ -44,8 +44,12 @@ export async function castAt(sdf, rays) {
 const open = new WeakMap();
 
 /** One DeviceSdf for each device, given these objects. */
-export async function prepared(device, objects, { origin, rays = 100_000, ...source } = {}) {
-  if (!open.has(device)) open.set(device, new DeviceSdf(device));
+export async function prepared(device, objects, { origin, rays = 8000, ...source } = {}) {
+  if (!open.has(device)) {
+    open.set(device, new DeviceSdf(device));
+    // A field that has used every common feature needs no more kernels, which a software GPU is slow to compile.
+    open.get(device).field.update({ objects: [{ type: 'plane' }, ...randomObjects(1, 60, { rare: true })] });
+  }
   const sdf = open.get(device);
   sdf.field.update({ objects, ...source }, { origin });
   await sdf.prepare({ rays });

@@ -1,9 +1,13 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { openDevice } from '../../src/node/device.ts';
 
 const SWIFTSHADER = '/usr/lib/chromium/vk_swiftshader_icd.json';
 if (existsSync(SWIFTSHADER)) process.env.VK_ICD_FILENAMES ??= SWIFTSHADER;
+
+// The Vulkan loader complains if this is unset.
+process.env.XDG_RUNTIME_DIR ??= tmpdir();
 
 const KINDS = ['cpu', 'gpu'];
 const wanted = process.env.ISOLITH_TEST_DEVICES?.split(',') ?? KINDS;
