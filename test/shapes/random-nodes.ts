@@ -5,7 +5,8 @@ const whole = (random, low, high) => Math.floor(random(low, high + 1));
 const sometimes = (random, high) => Math.max(random(-high, high), 0);
 
 function profile(random) {
-  const points = list(whole(random, 3, 9), () => [random(-1, 1), random(-1, 1)]);
+  // The first point is beside the axis, so that a revolved profile is never empty.
+  const points = [[1, 0], ...list(whole(random, 2, 8), () => [random(-1, 1), random(-1, 1)])];
   return [
     { type: 'circle', radius: random(0.1, 1) },
     { type: 'rectangle', size: [random(0.1, 2), random(0.1, 2)], round: sometimes(random, 0.4) },

@@ -57,6 +57,8 @@ export function survey({ count, tapeWords, boxes, floats }: StepList): Survey {
     }
     joinBox(finite, JOIN.UNION, boxes, 6 * step);
     const extent = floats[record + Step.offsets.extent];
+    // An empty shape, such as a text of spaces, has none.
+    if (!(extent > 0)) continue;
     if (extent < smallest) smallest = extent;
     if (step < nextSample) continue;
     [logSum, sampled, nextSample] = [logSum + Math.log(extent), sampled + 1, step + stride];
