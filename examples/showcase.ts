@@ -27,9 +27,9 @@ export default new Scene({
   objects: [
     balloon(['#e63946', '#f77f00', '#ffd166', '#fff4e0']).scale(1.5).translate([145, 84, 108]),
     balloon(['#118ab2', '#fff4e0']).scale(1.5).translate([30, 86, 104]),
-    balloon(['#9b5de5', '#f15bb5', '#ffd166']).scale(1.4).translate([0, 125, -60]),
+    balloon(['#9b5de5', '#f15bb5', '#ffd166']).scale(1.4).translate([-8, 121, -52]),
     cloud.scale(1.7).rotate([0, 35, 0]).translate([-420, 215, -250]),
-    cloud.scale(1.3).rotate([0, 215, 0]).translate([-110, 200, -480]),
+    cloud.scale(1.3).rotate([0, 215, 0]).translate([-185, 232, -470]),
     terrain({ seed: 1, size: [1024, 160, 1024], trees: 0.55 }),
   ],
 });
