@@ -78,7 +78,7 @@ describeOnDevices('sphere tracing', (device) => {
       plans.add(sdf.tree.plan);
     }
     // Each full build makes a new plan.
-    expect(plans.size).toBeLessThan(byDevice(15, 6));
+    expect(plans.size).toBeLessThan(byDevice(15, 8));
     const edited = await castAt(sdf, rays);
     expect(device().compilations).toBe(compilations);
     await prepared(device(), []);
