@@ -19,6 +19,8 @@ export interface PlacedWorld {
   readonly worldFromObject: Transform;
   /** Passed to `keptSpan`; 0 if nothing cuts the object. */
   readonly cut: number;
+  /** One of a terrain's levels of detail. They share a palette, and meet on the upright sides of their chunks. */
+  readonly isLevel?: boolean;
 }
 
 const INSTANCE_STRIDE = VoxelInstance.wordCount + VoxelGrid.wordCount;
@@ -28,6 +30,7 @@ const FIRST_RECORD = 4;
 const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
   a.world === b.world &&
   a.cut === b.cut &&
+  a.isLevel === b.isLevel &&
   a.worldFromObject.every((value, index) => value === b.worldFromObject[index]);
 
 /**
@@ -97,6 +100,7 @@ export class DeviceVoxels {
     this.constants = {
       VOXEL_DETAILS: this.#worlds.some((world) => world.hasDetails),
       VOXEL_CUTS: this.#objects.some(({ cut }) => cut !== 0),
+      VOXEL_SEAMS: this.#objects.some(({ world, isLevel }) => isLevel && world.traceable().hasClear),
     };
   }
 
@@ -106,7 +110,7 @@ export class DeviceVoxels {
 
   /** Returns the instance's bounds in device space. */
   #writeInstance(address: number, object: number, traceable: TraceableWorld, grid: ChunkGrid): Bounds {
-    const { worldFromObject, cut } = this.#objects[object];
+    const { worldFromObject, cut, isLevel = false } = this.#objects[object];
     const deviceFromObject = worldFromObject.slice();
     for (let axis = 0; axis < 3; axis++) deviceFromObject[12 + axis] -= this.#origin[axis];
     const objectFromDevice = invert(deviceFromObject);
@@ -127,6 +131,7 @@ export class DeviceVoxels {
       anchorInWorld: anchor,
       cut,
       object,
+      isLevel: Number(isLevel),
     });
     return transformBounds(deviceFromObject, bounds);
   }

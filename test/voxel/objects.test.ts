@@ -158,6 +158,56 @@ describeOnDevices('placed voxel objects', (device) => {
     ]);
   });
 
+  test('a wall in water is seen through that water, even where a grid begins', async () => {
+    const world = withMaterials(new VoxelWorld(), WATER);
+    for (let along = 0; along < 200; along++) {
+      for (const axis of [0, 1, 2]) world.fillChunk(...[0, 0, 0].with(axis, along), 1);
+    }
+    const border = Math.max(...world.traceable().grids.map(({ solid }) => solid.min[0]));
+    expect(border).toBeGreaterThan(16);
+    // Each row has its wall at another distance from the border.
+    const rows = [-2, -1, 0, 1].map((offset, row) => ({ x: border + offset, y: 4 * row }));
+    for (const { x, y } of rows) fillBox(world, [x, y, 0], [x + 1, y + 4, 16], 2);
+    const random = seededRandom(6);
+    const aims = rows.flatMap((row) => Array.from({ length: 80 }, (_, turn) => ({ ...row, sign: turn % 2 || -1 })));
+    const rays = aims.map(({ x, y, sign }) => ({
+      origin: [x - sign * random(3, 30), y + 2, 8],
+      direction: normalize([sign, random(-0.03, 0.03), random(-0.2, 0.2)]),
+    }));
+    const hits = await tracer.trace([{ world }], rays, [border - 20.3, 1.7, 0.1]);
+    expect(hits.map(({ cell, inBody }) => [cell[0], inBody])).toEqual(aims.map(({ x }) => [x, true]));
+  });
+
+  test('levels of detail are hit as one world with the same cells is', async () => {
+    const [fine, coarse, whole] = [1, 2, 3].map(() => withMaterials(new VoxelWorld(), WATER));
+    // A sea with a coarse half. In the seam it has a wall, and a pocket of air.
+    for (const [min, max, index] of [
+      [[-16, 0, 0], [16, 2, 32], 2],
+      [[-16, 2, 0], [16, 14, 32], 1],
+      [[0, 2, 4], [4, 8, 10], 2],
+      [[-4, 2, 12], [0, 6, 16], 2],
+      [[0, 4, 20], [4, 10, 26], 0],
+    ]) {
+      fillBox(whole, min, max, index);
+      fillBox(fine, min, max.with(0, Math.min(max[0], 0)), index);
+      fillBox(coarse, scale(min.with(0, Math.max(min[0], 0)), 0.5), scale(max, 0.5), index);
+    }
+    const place = (size) => parentFromNode({ rotation: [0, 25, 0], scale: [size, size, size] });
+    const random = seededRandom(7);
+    const rays = Array.from({ length: 1500 }, (_, order) => ({
+      origin: transformPoint(place(1), [random(-8, 8), random(2, 18), random(1, 31)]),
+      direction: randomDirection(random),
+      far: order % 3 ? 1e30 : 6,
+    }));
+    const summarise = async (objects) =>
+      (await tracer.trace(objects, rays, [40.3, 9, -7])).map(
+        (hit) => hit && { t: hit.t, index: hit.index, entering: hit.entering, inBody: hit.inBody },
+      );
+    const levels = [fine, coarse].map((world, level) => ({ world, worldFromObject: place(2 ** level), isLevel: true }));
+    const expected = await summarise([{ world: whole, worldFromObject: place(1) }]);
+    expect(await summarise(levels)).toEqual(expected.map((hit) => hit && { ...hit, t: expect.closeTo(hit.t, 1) }));
+  });
+
   test('shaped, clear and invisible cells match a traversal in sixteenths', async () => {
     const random = seededRandom(5);
     const world = withMaterials(

@@ -29,6 +29,31 @@ it('draws endless land to the horizon with no crack, and never waits for it in r
   expect(data[0]).toBeGreaterThan(9000);
 });
 
+it('shows no line under clear water where levels meet', async () => {
+  const device = await openDevice({ kind: 'cpu', threads: 1 });
+  const renderer = await createRenderer({ device });
+  onTestFinished(() => device.dispose());
+  const generator = {
+    materials: [
+      { color: '#fff', emission: 1 },
+      { color: '#8cd', roughness: 0, transmission: 1, absorption: 0.05 },
+    ],
+    generate: (column) =>
+      column.eachPillar((_x, _z, fill) => {
+        fill(0, 8, 1);
+        fill(8, 40, 2);
+      }),
+  };
+  // Parallel rays see the same sea everywhere, and cross the borders of several levels.
+  const camera = { projection: 'orthographic', height: 400, position: [0, 200, 3], target: [400, 0, 3] };
+  const objects = [createTerrain({ ...SETTINGS, viewDistance: 2000 }, { generator })];
+  const scene = new Scene({ camera, objects, environment: { type: 'color', color: '#000' }, lights: [] });
+  const options = { width: 1, height: 128, samples: 1, output: 'floats', denoise: false, film: { bloom: 0 } };
+  const { data } = await renderer.render(scene, options);
+  const greens = data.filter((_, at) => at % 3 === 1).slice(0, 100);
+  expect(Math.min(...greens)).toBeGreaterThan(0.95 * Math.max(...greens));
+});
+
 it.skipIf(!hasBrowser)('streams the same land from workers in a page that Vite built', async () => {
   const { output } = await build({
     configFile: false,

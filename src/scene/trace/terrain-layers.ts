@@ -9,6 +9,7 @@ import type { VoxelObject } from './placed-worlds.ts';
 
 /** A voxel object as it is drawn. For a far level, `whole` is the terrain and `scale` the size of a cell in its cells. */
 export interface DrawnObject extends VoxelObject {
+  readonly isLevel?: boolean;
   readonly coarse?: { readonly whole: VoxelObject; readonly scale: Vec3 };
 }
 
@@ -19,9 +20,10 @@ export const withFarLevels = (objects: readonly VoxelObject[]): DrawnObject[] =>
       ...whole,
       world,
       worldFromObject: compose(whole.worldFromObject, parentFromNode({ scale })),
+      isLevel: true,
       coarse: { whole, scale },
     }));
-    return [whole, ...far];
+    return [{ ...whole, isLevel: true }, ...far];
   });
 
 /** Each endless terrain, with the focus in its cells. One that is placed several times follows its first place. */

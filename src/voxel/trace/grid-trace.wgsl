@@ -156,5 +156,9 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
     bodyCell = at.cell;
     at = next;
   }
+  // The first cell of a margin is hit in the grid that owns it, which alone knows what body the ray came through.
+  if (VOXEL_DETAILS && grid.hasMargin != 0u && hit.t == joinsAt && joinsAt > span.x) {
+    return gridMiss();
+  }
   return hit;
 }

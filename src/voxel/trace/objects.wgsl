@@ -1,4 +1,4 @@
-// Tracing every placed voxel object. An instance is one grid of one object; a VoxelGrid follows it in the pool.
+// Tracing an instance, which is one grid of one placed object. A VoxelGrid follows it in the pool.
 
 // False where no object has a cutaway.
 const VOXEL_CUTS: bool = true;
@@ -68,59 +68,4 @@ fn traceInstance(instance: u32, ray: Ray) -> GridHit {
     }
   }
   return hit;
-}
-
-// The next instance whose box the ray meets, or 0. Each node links to the one that follows it for each octant of
-// directions, which gives a front-to-back order with no stack.
-fn nextInstance(ray: Ray, cursor: ptr<function, u32>) -> u32 {
-  let inverse = inverseDirection(ray.direction);
-  let octant = select(0u, 1u, inverse.x < 0.0) | select(0u, 2u, inverse.y < 0.0) | select(0u, 4u, inverse.z < 0.0);
-  var instance = 0u;
-  while (*cursor != 0u && instance == 0u) {
-    countStep();
-    let address = voxelScene.records + *cursor;
-    let node = loadVoxelNode(address);
-    let span = spanInBox(ray.origin, inverse, node.low, node.high);
-    let isMet = max(span.x, ray.near) <= min(1.000001 * span.y, ray.far);
-    if (isMet && node.axis != LEAF_AXIS) {
-      *cursor = node.child + VOXEL_NODE_STRIDE * ((octant >> node.axis) & 1u);
-    } else {
-      *cursor = poolWord(address + VOXEL_NODE_LINKS + octant);
-      instance = select(0u, voxelScene.records + node.child, isMet);
-    }
-  }
-  return instance;
-}
-
-fn traceInstances(whole: Ray, stopsAtAny: bool) -> VoxelHit {
-  var ray = whole;
-  var nearest = VoxelHit(FAR, 0u, gridMiss());
-  var instance = voxelScene.only;
-  var cursor = voxelScene.root;
-  loop {
-    if (instance == 0u) {
-      instance = nextInstance(ray, &cursor);
-    }
-    if (instance == 0u) {
-      break;
-    }
-    let hit = traceInstance(instance, ray);
-    if (hit.t < FAR) {
-      nearest = VoxelHit(hit.t, instance, hit);
-      ray.far = hit.t;
-    }
-    if (cursor == 0u || (stopsAtAny && hit.t < FAR)) {
-      break;
-    }
-    instance = 0u;
-  }
-  return nearest;
-}
-
-fn traceVoxels(ray: Ray) -> VoxelHit {
-  return traceInstances(ray, false);
-}
-
-fn traceAnyVoxel(ray: Ray) -> bool {
-  return traceInstances(ray, true).t < FAR;
 }

@@ -7,6 +7,7 @@ export const VoxelInstance = defineStruct('VoxelInstance', {
   cellsFromY: 'vec3f',
   object: 'u32',
   cellsFromZ: 'vec3f',
+  isLevel: 'u32',
   /** Where the device's origin lies, in cells from the anchor. */
   deviceOrigin: 'vec3f',
   /** Counted from the grid's corner. */

@@ -1,6 +1,7 @@
 import type { Source } from '../../device/program.ts';
 import { bvhSource } from './bvh.ts';
 import { gridTraceSource } from './grid-source.ts';
+import instances from './instances.wgsl';
 import objects from './objects.wgsl';
 import { VoxelInstance, VoxelScene } from './records.ts';
 import surface from './surface.wgsl';
@@ -19,6 +20,7 @@ export const voxelTraceSource: Source = [
   VoxelInstance.poolLoader,
   `const VOXEL_INSTANCE_WORDS: u32 = ${VoxelInstance.wordCount};`,
   objects,
+  instances,
   surface,
 ];
 

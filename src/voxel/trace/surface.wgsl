@@ -25,10 +25,6 @@ struct VoxelSurface {
   cut: u32,
 }
 
-fn largest(v: vec3f) -> f32 {
-  return max(abs(v.x), max(abs(v.y), abs(v.z)));
-}
-
 fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   let placed = loadVoxelInstance(hit.instance);
   let grid = instanceGrid(hit.instance);
@@ -42,8 +38,8 @@ fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   var surface: VoxelSurface;
   surface.position = ray.origin + ray.direction * hit.t;
   var local = (walk.origin + walk.direction * hit.t) * vec3f(walk.mirror | vec3i(1));
-  let reach = max(largest(local), largest(placed.deviceOrigin));
-  let slack = VOXEL_ROUNDING * (16.0 + reach + largest(surface.position) * cellsPerUnit);
+  let reach = max(maxMagnitude(local), maxMagnitude(placed.deviceOrigin));
+  let slack = VOXEL_ROUNDING * (16.0 + reach + maxMagnitude(surface.position) * cellsPerUnit);
   if ((found.flags & (HIT_FROM_INSIDE | HIT_CUT)) == 0u) {
     // Exactly on the face and clear of its rim, so that the next ray cannot start inside or beyond a wall beside it.
     let rim = min(slack, 0.25);

@@ -23,6 +23,8 @@ const gridFields = {
   palette: 'u32',
   /** 1 if a solid cell may let a ray through. */
   hasDetails: 'u32',
+  /** 1 if the outermost cells to trace are not the grid's own, but only show what lies around it. */
+  hasMargin: 'u32',
 } as const;
 
 export const VoxelGrid = defineStruct('VoxelGrid', gridFields);
@@ -62,6 +64,10 @@ export class TraceableWorld {
     return this.#palette.hasDetails;
   }
 
+  get hasClear(): boolean {
+    return this.#palette.hasClear;
+  }
+
   refresh(): void {
     const { cells } = this;
     const { arena, bricks } = cells.chunks;
@@ -84,7 +90,7 @@ export class TraceableWorld {
 
   /** The cells of a grid that rays visit. Clear bodies need a cell of what lies around them. */
   boundsOf({ solid }: ChunkGrid): Bounds {
-    const margin = this.#palette.hasClear ? 1 : 0;
+    const margin = Number(this.hasClear);
     return { min: perAxis((axis) => solid.min[axis] - margin), max: perAxis((axis) => solid.max[axis] + margin) };
   }
 
@@ -107,6 +113,7 @@ export class TraceableWorld {
       planeWords: grid.words.length / 2,
       palette,
       hasDetails: Number(this.hasDetails),
+      hasMargin: Number(this.hasClear),
     };
   }
 

@@ -1,0 +1,118 @@
+// The nearest hit among all instances.
+//
+// The levels of detail of one terrain are separate objects that meet in seams. Water runs on across a seam, so a ray
+// that leaves a body there is traced again from just beyond, and the exit counts only if no level holds that body.
+
+// False where no level of a terrain has a clear material.
+const VOXEL_SEAMS: bool = true;
+
+// The next instance whose box the ray meets, or 0. Each node links to the one that follows it for each octant of
+// directions, which gives a front-to-back order with no stack.
+fn nextInstance(ray: Ray, cursor: ptr<function, u32>) -> u32 {
+  let inverse = inverseDirection(ray.direction);
+  let octant = select(0u, 1u, inverse.x < 0.0) | select(0u, 2u, inverse.y < 0.0) | select(0u, 4u, inverse.z < 0.0);
+  var instance = 0u;
+  while (*cursor != 0u && instance == 0u) {
+    countStep();
+    let address = voxelScene.records + *cursor;
+    let node = loadVoxelNode(address);
+    let span = spanInBox(ray.origin, inverse, node.low, node.high);
+    let isMet = max(span.x, ray.near) <= min(1.000001 * span.y, ray.far);
+    if (isMet && node.axis != LEAF_AXIS) {
+      *cursor = node.child + VOXEL_NODE_STRIDE * ((octant >> node.axis) & 1u);
+    } else {
+      *cursor = poolWord(address + VOXEL_NODE_LINKS + octant);
+      instance = select(0u, voxelScene.records + node.child, isMet);
+    }
+  }
+  return instance;
+}
+
+// How far rounding may have moved the t of a hit that could lie in a seam; 0 for any other.
+fn seamSlack(instance: u32, ray: Ray, hit: GridHit) -> f32 {
+  let isOnChunkSide = hit.axis != 1u && fract(hit.plane / 16.0) == 0.0 && (hit.flags & ~HIT_LEAVING) == 0u;
+  if (!VOXEL_SEAMS || hit.t == FAR || !isOnChunkSide) {
+    return 0.0;
+  }
+  let placed = loadVoxelInstance(instance);
+  let walk = walkInInstance(placed, ray);
+  let reach = 16.0 + abs(hit.plane) + maxMagnitude(walk.origin) + maxMagnitude(placed.deviceOrigin);
+  return f32(placed.isLevel) * 2.0 * VOXEL_ROUNDING * reach * select(walk.inverse.x, walk.inverse.z, hit.axis == 2u);
+}
+
+struct NearestInstance {
+  hit: VoxelHit,
+  slack: f32,
+  // Whether some instance found the ray in the body that was asked about.
+  isInBody: bool,
+}
+
+fn nearestInstance(whole: Ray, stopsAtAny: bool, body: u32) -> NearestInstance {
+  var ray = whole;
+  var nearest = NearestInstance(VoxelHit(FAR, 0u, gridMiss()), 0.0, false);
+  var firstRank = FAR;
+  var instance = voxelScene.only;
+  var cursor = voxelScene.root;
+  loop {
+    if (instance == 0u) {
+      instance = nextInstance(ray, &cursor);
+    }
+    if (instance == 0u) {
+      break;
+    }
+    let hit = traceInstance(instance, ray);
+    let slack = seamSlack(instance, ray, hit);
+    // In a seam, the exit from one level comes before the face of the next, however they were rounded.
+    let rank = hit.t + select(slack, -slack, hit.flags == HIT_LEAVING);
+    nearest.isInBody |= hit.body == body;
+    if (hit.t < FAR && (!VOXEL_SEAMS || rank < firstRank)) {
+      nearest.hit = VoxelHit(hit.t, instance, hit);
+      nearest.slack = slack;
+      firstRank = rank;
+      ray.far = min(ray.far, hit.t + slack);
+    }
+    if (cursor == 0u || (stopsAtAny && hit.t < FAR && slack == 0.0)) {
+      break;
+    }
+    instance = 0u;
+  }
+  return nearest;
+}
+
+// More than a ray can cross, since each level surrounds the last.
+const MOST_SEAMS: u32 = 64;
+
+fn traceInstances(whole: Ray, stopsAtAny: bool) -> VoxelHit {
+  var ray = whole;
+  var hit = VoxelHit(FAR, 0u, gridMiss());
+  for (var seam = 0u; seam < MOST_SEAMS; seam++) {
+    let body = hit.inGrid.body;
+    let next = nearestInstance(ray, stopsAtAny, body);
+    let meetsWall = next.hit.inGrid.flags == HIT_FROM_INSIDE;
+    if (seam > 0u && !next.isInBody && !meetsWall) {
+      break;
+    }
+    hit = next.hit;
+    if (seam > 0u && meetsWall) {
+      hit.inGrid.flags = 0u;
+      hit.inGrid.body = body;
+    }
+    if (!VOXEL_SEAMS || next.slack == 0.0 || hit.inGrid.flags != HIT_LEAVING) {
+      break;
+    }
+    ray.near = hit.t + next.slack;
+    if (ray.near >= ray.far) {
+      hit.t = FAR;
+      break;
+    }
+  }
+  return hit;
+}
+
+fn traceVoxels(ray: Ray) -> VoxelHit {
+  return traceInstances(ray, false);
+}
+
+fn traceAnyVoxel(ray: Ray) -> bool {
+  return traceInstances(ray, true).t < FAR;
+}
