@@ -42,6 +42,8 @@ export interface Device {
   /** A zeroed buffer. */
   createBuffer(byteLength: number, label: string): DeviceBuffer;
   write(buffer: DeviceBuffer, byteOffset: number, data: ArrayBufferView): void;
+  /** Between two different buffers. */
+  copy(source: DeviceBuffer, sourceOffset: number, target: DeviceBuffer, targetOffset: number, bytes: number): void;
   clear(buffer: DeviceBuffer): void;
   read(buffer: DeviceBuffer, byteOffset?: number, byteLength?: number): Promise<ArrayBuffer>;
 

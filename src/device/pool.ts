@@ -8,11 +8,28 @@ export { default as poolSource } from './pool.wgsl';
 
 const PART_COUNT = 4;
 const ALIGNMENT_WORDS = 32;
+/** A buffer up to this long is uploaded again when it moves. A longer one is copied on the device. */
+const SMALL_WORDS = 2 ** 14;
 
 interface Slot {
   readonly address: number;
   readonly wordCount: number;
   version: number;
+}
+
+/** The device buffers behind the pool's addresses. All but the last have `partWords` words. */
+interface Storage {
+  readonly parts: readonly DeviceBuffer[];
+  readonly partWords: number;
+  readonly capacity: number;
+}
+
+const NO_STORAGE: Storage = { parts: [], partWords: 0, capacity: 0 };
+
+/** The part that holds an address, the byte offset in it, and how many words are left in it from there. */
+function locate({ parts, partWords }: Storage, address: number) {
+  const offset = address % partWords;
+  return { part: parts[Math.floor(address / partWords)], offset: 4 * offset, room: partWords - offset };
 }
 
 /**
@@ -28,9 +45,7 @@ export class Pool {
   uploadedBytes = 0;
   readonly #device: Device;
   #slots = new Map<HostBuffer, Slot>();
-  #parts: DeviceBuffer[] = [];
-  #partWords = 0;
-  #capacity = 0;
+  #storage = NO_STORAGE;
   #end = 0;
 
   constructor(device: Device) {
@@ -47,10 +62,18 @@ export class Pool {
       const slot = previous.get(buffer);
       this.#slots.set(buffer, slot?.wordCount === buffer.words.length ? slot : this.#append(buffer));
     }
-    if (this.#end <= this.#capacity) return;
+    const large = [...previous].filter(
+      ([buffer, { wordCount, version }]) => this.#slots.has(buffer) && wordCount > SMALL_WORDS && version > 0,
+    );
+    const old = this.#storage;
+    if (this.#end <= old.capacity && large.every(([buffer, slot]) => this.#slots.get(buffer) === slot)) return;
     this.#end = 0;
     for (const buffer of this.#slots.keys()) this.#slots.set(buffer, this.#append(buffer));
-    if (this.#end * 1.1 > this.#capacity) this.#allocate(this.#end);
+    if (large.length === 0 && this.#end * 1.1 <= old.capacity) return;
+    // WebGPU cannot copy within a buffer, so moving anything large takes new storage.
+    this.#allocate(this.#end);
+    for (const [buffer, slot] of large) this.#carry(old, slot, this.#slots.get(buffer) as Slot);
+    for (const part of old.parts) part.dispose();
   }
 
   /** Where kernels find word 0 of a placed buffer. */
@@ -70,9 +93,9 @@ export class Pool {
   }
 
   dispose(): void {
-    for (const part of this.#parts.splice(0)) part.dispose();
+    for (const part of this.#storage.parts) part.dispose();
+    this.#storage = NO_STORAGE;
     this.#slots.clear();
-    this.#capacity = 0;
   }
 
   #append(buffer: HostBuffer): Slot {
@@ -89,23 +112,34 @@ export class Pool {
       const [needed, available] = [neededWords, limit].map((words) => Math.ceil(words / 2 ** 18));
       throw new IsolithError(`The scene needs ${needed} MiB, and this GPU can bind ${available} MiB.`);
     }
-    for (const part of this.#parts.splice(0)) part.dispose();
-    this.#capacity = Math.min(Math.ceil(neededWords * 1.125) + 2 ** 16, limit);
-    this.#partWords = shift ? 2 ** shift : this.#capacity;
-    for (let start = 0; start < this.#capacity; start += this.#partWords) {
-      this.#parts.push(this.#device.createBuffer(4 * Math.min(this.#partWords, this.#capacity - start), 'pool'));
-    }
-    this.bindings = Object.fromEntries(this.#parts.map((part, index) => [`pool${index}`, part]));
+    const capacity = Math.min(Math.ceil(neededWords * 1.125) + 2 ** 16, limit);
+    const partWords = shift ? 2 ** shift : capacity;
+    const parts = Array.from({ length: Math.ceil(capacity / partWords) }, (_, index) =>
+      this.#device.createBuffer(4 * Math.min(partWords, capacity - index * partWords), 'pool'),
+    );
+    this.#storage = { parts, partWords, capacity };
+    this.bindings = Object.fromEntries(parts.map((part, index) => [`pool${index}`, part]));
     this.constants = { POOL_PART_SHIFT: shift };
+  }
+
+  /** Gives a slot what has been uploaded to the one that it replaces. */
+  #carry(old: Storage, from: Slot, to: Slot): void {
+    const wordCount = Math.min(from.wordCount, to.wordCount);
+    for (let done = 0; done < wordCount; ) {
+      const [source, target] = [locate(old, from.address + done), locate(this.#storage, to.address + done)];
+      const length = Math.min(wordCount - done, source.room, target.room);
+      this.#device.copy(source.part, source.offset, target.part, target.offset, 4 * length);
+      done += length;
+    }
+    to.version = from.version;
   }
 
   #write(address: number, words: Uint32Array): void {
     this.uploadedBytes += words.byteLength;
     for (let done = 0; done < words.length; ) {
-      const offset = (address + done) % this.#partWords;
-      const piece = words.subarray(done, done + this.#partWords - offset);
-      this.#device.write(this.#parts[Math.floor((address + done) / this.#partWords)], 4 * offset, piece);
-      done += piece.length;
+      const { part, offset, room } = locate(this.#storage, address + done);
+      this.#device.write(part, offset, words.subarray(done, done + room));
+      done += room;
     }
   }
 }

@@ -19,8 +19,8 @@ fn gather(@builtin(global_invocation_id) id: vec3u) {
   ],
 };
 
-async function readThrough(device, pool, buffer) {
-  pool.place([buffer]);
+async function readThrough(device, pool, buffer, placed = [buffer]) {
+  pool.place(placed);
   pool.upload();
   const count = buffer.words.length;
   const gathered = device.createBuffer(4 * count, 'test output');
@@ -47,14 +47,34 @@ describeOnDevices('pool', (device) => {
     expect(pool.uploadedBytes - before).toBeLessThanOrEqual(1024);
   });
 
+  const withSmallBindings = () => ({
+    heap: device().heap,
+    maxBufferBytes: 2 ** 17,
+    ...Object.fromEntries(
+      ['createBuffer', 'write', 'copy'].map((name) => [name, (...parameters) => device()[name](...parameters)]),
+    ),
+  });
+
   it('spreads over several bindings when one is too small', async () => {
-    const small = {
-      heap: device().heap,
-      maxBufferBytes: 2 ** 16,
-      createBuffer: (...parameters) => device().createBuffer(...parameters),
-      write: (...parameters) => device().write(...parameters),
-    };
-    const buffer = countingBuffer(60_000);
-    expect(await readThrough(device(), new Pool(small), buffer)).toEqual([...buffer.words]);
+    const buffer = countingBuffer(120_000);
+    expect(await readThrough(device(), new Pool(withSmallBindings()), buffer)).toEqual([...buffer.words]);
+  });
+
+  it.each([
+    ['one binding', device],
+    ['several bindings', withSmallBindings],
+  ])('uploads only what is new when buffers grow and move, in %s', async (_, owner) => {
+    const [pool, first, second] = [new Pool(owner()), countingBuffer(20_000), countingBuffer(30_001)];
+    await readThrough(device(), pool, second, [first, second]);
+    const before = pool.uploadedBytes;
+    second.words[9] = 1;
+    second.touch(9);
+    first.resize(70_000);
+    first.words.fill(5, 20_000, 20_100);
+    first.touch(20_000, 20_100);
+    const [grown, moved] = [first, second].map((buffer) => [...buffer.words]);
+    expect(await readThrough(device(), pool, second, [first, second])).toEqual(moved);
+    expect((await readThrough(device(), pool, first, [first, second])).slice(0, 20_100)).toEqual(grown.slice(0, 20_100));
+    expect(pool.uploadedBytes - before).toBeLessThanOrEqual(2048);
   });
 });

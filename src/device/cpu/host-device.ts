@@ -61,6 +61,10 @@ export class HostDevice implements Device {
     this.#bytes(buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), byteOffset);
   }
 
+  copy(source: DeviceBuffer, sourceOffset: number, target: DeviceBuffer, targetOffset: number, bytes: number): void {
+    this.write(target, targetOffset, this.#bytes(source).subarray(sourceOffset, sourceOffset + bytes));
+  }
+
   clear(buffer: DeviceBuffer): void {
     this.view(buffer).words.fill(0);
   }

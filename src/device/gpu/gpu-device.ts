@@ -85,6 +85,10 @@ export class GpuDevice implements Device {
     }
   }
 
+  copy(source: DeviceBuffer, sourceOffset: number, target: DeviceBuffer, targetOffset: number, bytes: number): void {
+    this.commands().copyBufferToBuffer(nativeOf(source), sourceOffset, nativeOf(target), targetOffset, bytes);
+  }
+
   clear(buffer: DeviceBuffer): void {
     this.commands().clearBuffer(nativeOf(buffer));
   }
