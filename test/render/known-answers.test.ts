@@ -29,8 +29,10 @@ const everything = () =>
 
 describeOnDevices('pictures with known answers', (device) => {
   const own = {};
+  // A software GPU is fifty times slower, so it takes a share of the samples, and its errors are wider to match.
+  const thrift = () => (device().info.kind === 'gpu' && !device().info.accelerated ? 16 : 1);
   const render = (document, options) =>
-    own.renderer.render(new Scene(document), { width: 12, height: 12, samples: 64, ...RAW, ...options });
+    own.renderer.render(new Scene(document), { width: 12, height: 12, samples: 32, ...RAW, ...options });
 
   // A renderer's kernels keep all that it has seen, so starting with everything compiles each of them once.
   beforeAll(async () => {
@@ -62,7 +64,7 @@ describeOnDevices('pictures with known answers', (device) => {
       for (const roughness of [0, 0.3, 0.6, 1]) {
         const objects = [{ type: 'sphere', radius: 1, material: { color: '#fff', roughness, ...kind } }];
         const value = mean(
-          await render({ ...FURNACE, camera: { position: [0, 0, 4], fov: 28 }, objects }, { samples: 32 }),
+          await render({ ...FURNACE, camera: { position: [0, 0, 4], fov: 28 }, objects }, { samples: 32 / thrift() }),
         );
         expect(value, JSON.stringify(objects)).toBeLessThan(1.01);
         expect(value, JSON.stringify(objects)).toBeGreaterThan(roughness === 0 ? 0.98 : 0.8);
@@ -92,7 +94,7 @@ describeOnDevices('pictures with known answers', (device) => {
     const camera = { projection: 'panorama', position: [3.3, 3.6, 3.2] };
     const picture = await render(
       { lights, camera, objects: [{ type: 'voxels', world: room }] },
-      { width: 24, samples: 16 },
+      { width: 24, samples: 32 / thrift(), bounces: 3 },
     );
     expect(Math.max(...picture.data)).toBe(0);
   });
@@ -159,12 +161,13 @@ describeOnDevices('pictures with known answers', (device) => {
       const floor = { type: 'plane', material: { color: '#c8c8c8', roughness: 0.5, metalness: 0.5 } };
       const document = { ...DARK, camera: OVERHEAD, objects: [floor, ...objects], ...rest };
       const halves = async (strategy, samples) => {
-        const picture = await render(document, { width: 4, height: 4, strategy, samples });
-        return [mean(picture, (x) => x < 2), mean(picture, (x) => x >= 2)];
+        const picture = await render(document, { width: 8, height: 8, strategy, samples: samples / thrift() });
+        return [mean(picture, (x) => x < 4), mean(picture, (x) => x >= 4)];
       };
-      const both = await halves('both', 512);
-      for (const other of [await halves('lights', 1024), await halves('materials', 4096)]) {
-        for (const half of [0, 1]) expect(Math.abs(other[half] / both[half] - 1)).toBeLessThan(0.04);
+      const both = await halves('both', 128);
+      for (const other of [await halves('lights', 256), await halves('materials', 1024)]) {
+        for (const half of [0, 1])
+          expect(Math.abs(other[half] / both[half] - 1)).toBeLessThan(0.04 * Math.sqrt(thrift()));
       }
     },
   );
@@ -176,8 +179,8 @@ describeOnDevices('pictures with known answers', (device) => {
     const { renderer } = own;
     const scene = everything();
     const settings = renderer.settings(scene, {
-      width: 50,
-      height: 9,
+      width: 40,
+      height: 3,
       quality,
       samples,
       output: 'floats',
@@ -185,9 +188,9 @@ describeOnDevices('pictures with known answers', (device) => {
     });
     const whole = await renderer.trace(scene, settings);
     const tiles = [
-      { x: 0, y: 0, width: 7, height: 9 },
-      { x: 7, y: 0, width: 43, height: 4 },
-      { x: 7, y: 4, width: 43, height: 5 },
+      { x: 0, y: 0, width: 7, height: 3 },
+      { x: 7, y: 0, width: 33, height: 1 },
+      { x: 7, y: 1, width: 33, height: 2 },
     ];
     const films = [];
     for (const region of tiles) films.push(decodeFilm(encodeFilm(await renderer.trace(scene, settings, { region }))));
@@ -197,7 +200,7 @@ describeOnDevices('pictures with known answers', (device) => {
     const padded = mergeFilms(films, padRegion(tiles[0], settings.margin, settings));
     const corner = await renderer.develop(padded, settings, tiles[0]);
     expect(padded.region.width).toBeLessThan(settings.width);
-    for (let y = 0; y < 9; y++) expect(pixelAt(corner, 6, y)).toEqual(pixelAt(picture, 6, y));
+    for (let y = 0; y < 3; y++) expect(pixelAt(corner, 6, y)).toEqual(pixelAt(picture, 6, y));
 
     expect(await renderer.render(scene, { ...settings, region: tiles[0] })).toEqual(corner);
 

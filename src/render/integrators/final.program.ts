@@ -4,9 +4,10 @@ import { lightingSource } from '../stage/source.ts';
 import final from './final.wgsl';
 import { SAMPLE_BLOCK, STRATEGIES } from './layout.ts';
 import path from './path.wgsl';
+import scatter from './scatter.wgsl';
 import sobol from './sobol.wgsl';
 import { integratorSource } from './source.ts';
 
 const constants = [constantsFor('STRATEGY', numbered(STRATEGIES)), constantsFor('SAMPLE', { block: SAMPLE_BLOCK })];
 
-export const source: Source = [integratorSource, lightingSource, constants, sobol, path, final];
+export const source: Source = [integratorSource, lightingSource, constants, sobol, path, scatter, final];

@@ -2,27 +2,13 @@
 // so only the light of the sky, of panels and of glowing surfaces is noisy.
 
 const FOLLOWS_PATHS: bool = false;
-const MOST_LEGS: u32 = 9;
-const FAINTEST_LEG: f32 = 0.015;
 // The sky counts as hidden by things within this share of the picture's height.
 const OCCLUSION_RANGE: f32 = 0.22;
 // The share of the sky's light that is assumed to arrive where no ray checks.
 const USUAL_OPENNESS: f32 = 0.6;
 
-// What a leg shows: the main subject, a faint reflection, or the source of bounced light.
-const SUBJECT: u32 = 0;
-const REFLECTION: u32 = 1;
-const BOUNCE: u32 = 2;
-// What else may be waiting for an inquiry's light.
+// The role of a receiver that is no leg's surface.
 const GROUND: u32 = 3;
-
-struct Leg {
-  ray: Ray,
-  // Zero for no leg.
-  weight: vec3f,
-  tolerance: f32,
-  role: u32,
-}
 
 struct Glance {
   sharp: vec3f,
@@ -67,31 +53,9 @@ fn lightShare(lightDensity: f32, lobeDensity: f32) -> f32 {
   return 1.0;
 }
 
-fn isLeg(leg: Leg) -> bool {
-  return brightest(leg.weight) > 0.0;
-}
-
 fn addSeen(seen: ptr<function, Glance>, role: u32, light: vec3f) {
   (*seen).soft += select(vec3f(0.0), light, role == BOUNCE);
   (*seen).sharp += select(light, vec3f(0.0), role == BOUNCE);
-}
-
-// The share of a reflection that is traced as a mirror's. The rest shows a blurred environment.
-fn polish(lobes: Lobes) -> f32 {
-  return 1.0 - smoothstep(0.01, 0.2, lobes.alpha);
-}
-
-fn isMirror(lobes: Lobes) -> bool {
-  return brightest(lobes.refraction) == 0.0 && polish(lobes) * brightest(lobes.reflection) > brightest(lobes.diffuse);
-}
-
-fn blurredReflection(vertex: Vertex) -> vec3f {
-  let mirrored = reflect(-vertex.toEye, vertex.normal);
-  var radiance = ambientRadiance(mirrored);
-  if (vertex.lobes.alpha < 0.3) {
-    radiance = mix(environmentRadiance(mirrored), radiance, sqrt(vertex.lobes.alpha / 0.3));
-  }
-  return vertex.lobes.reflection * (1.0 - polish(vertex.lobes)) * radiance;
 }
 
 fn receive(seen: ptr<function, Glance>, receiver: Receiver, lobes: Lobes, lighting: Lighting) {
@@ -105,37 +69,6 @@ fn receive(seen: ptr<function, Glance>, receiver: Receiver, lobes: Lobes, lighti
   // What hides the sky is taken to be of the same colour, and lit.
   let bounced = 0.04 + 0.45 * lobes.diffuse;
   (*seen).soft += receiver.weight * lighting.noisy + receiver.sky * mix(bounced, vec3f(1.0), lighting.openness);
-}
-
-// Makes the legs that leave a surface. One follows at once and one may wait; any other shows only the environment.
-fn branch(seen: ptr<function, Glance>, errands: ptr<function, Errands>, leg: Leg, vertex: Vertex, bounces: bool) {
-  let lobes = vertex.lobes;
-  let hasLegsLeft = (*errands).legCount < MOST_LEGS;
-  var next = Leg(Ray(vertex.position, 0.0, vertex.normal, FAR), vec3f(0.0), vertex.tolerance, leg.role);
-  if (brightest(lobes.refraction) > 0.0) {
-    next.ray.origin -= 2.0 * vertex.tolerance * vertex.normal;
-    next.ray.direction = normalize(refract(leg.ray.direction, vertex.normal, lobes.eta) - 1e-4 * vertex.normal);
-    next.weight = leg.weight * lobes.refraction;
-  } else if (bounces) {
-    next.ray.direction = cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION));
-    next.weight = leg.weight * lobes.diffuse;
-    next.role = BOUNCE;
-  }
-  let mirrored = Ray(vertex.position, 0.0, reflect(leg.ray.direction, vertex.normal), FAR);
-  let role = select(max(leg.role, REFLECTION), leg.role, isMirror(lobes));
-  let reflection = Leg(mirrored, leg.weight * lobes.reflection * polish(lobes), vertex.tolerance, role);
-  let isWorthTracing = brightest(reflection.weight) > FAINTEST_LEG && leg.role != BOUNCE && hasLegsLeft;
-  var untraced = select(next.weight, vec3f(0.0), hasLegsLeft);
-  next.weight -= untraced;
-  if (isWorthTracing && !isLeg(next)) {
-    next = reflection;
-  } else if (isWorthTracing && !isLeg((*errands).waiting)) {
-    (*errands).waiting = reflection;
-  } else {
-    untraced += reflection.weight;
-  }
-  addSeen(seen, leg.role, USUAL_OPENNESS * untraced * ambientRadiance(mirrored.direction));
-  (*errands).leg = next;
 }
 
 // Takes in what the current leg met, and starts the inquiry into its light if it has any.

@@ -1,0 +1,70 @@
+// The rays that a glance follows from one surface to the next.
+
+const MOST_LEGS: u32 = 9;
+const FAINTEST_LEG: f32 = 0.015;
+
+// What a leg shows: the main subject, a faint reflection, or the source of bounced light.
+const SUBJECT: u32 = 0;
+const REFLECTION: u32 = 1;
+const BOUNCE: u32 = 2;
+
+struct Leg {
+  ray: Ray,
+  // Zero for no leg.
+  weight: vec3f,
+  tolerance: f32,
+  role: u32,
+}
+
+fn isLeg(leg: Leg) -> bool {
+  return brightest(leg.weight) > 0.0;
+}
+
+// The share of a reflection that is traced as a mirror's. The rest shows a blurred environment.
+fn polish(lobes: Lobes) -> f32 {
+  return 1.0 - smoothstep(0.01, 0.2, lobes.alpha);
+}
+
+fn isMirror(lobes: Lobes) -> bool {
+  return brightest(lobes.refraction) == 0.0 && polish(lobes) * brightest(lobes.reflection) > brightest(lobes.diffuse);
+}
+
+fn blurredReflection(vertex: Vertex) -> vec3f {
+  let mirrored = reflect(-vertex.toEye, vertex.normal);
+  var radiance = ambientRadiance(mirrored);
+  if (vertex.lobes.alpha < 0.3) {
+    radiance = mix(environmentRadiance(mirrored), radiance, sqrt(vertex.lobes.alpha / 0.3));
+  }
+  return vertex.lobes.reflection * (1.0 - polish(vertex.lobes)) * radiance;
+}
+
+// Makes the legs that leave a surface. One follows at once and one may wait; any other shows only the environment.
+fn branch(seen: ptr<function, Glance>, errands: ptr<function, Errands>, leg: Leg, vertex: Vertex, bounces: bool) {
+  let lobes = vertex.lobes;
+  let hasLegsLeft = (*errands).legCount < MOST_LEGS;
+  var next = Leg(Ray(vertex.position, 0.0, vertex.normal, FAR), vec3f(0.0), vertex.tolerance, leg.role);
+  if (brightest(lobes.refraction) > 0.0) {
+    next.ray.origin -= 2.0 * vertex.tolerance * vertex.normal;
+    next.ray.direction = normalize(refract(leg.ray.direction, vertex.normal, lobes.eta) - 1e-4 * vertex.normal);
+    next.weight = leg.weight * lobes.refraction;
+  } else if (bounces) {
+    next.ray.direction = cosineDirection(vertex.normal, random2(OCCLUSION_DIMENSION));
+    next.weight = leg.weight * lobes.diffuse;
+    next.role = BOUNCE;
+  }
+  let mirrored = Ray(vertex.position, 0.0, reflect(leg.ray.direction, vertex.normal), FAR);
+  let role = select(max(leg.role, REFLECTION), leg.role, isMirror(lobes));
+  let reflection = Leg(mirrored, leg.weight * lobes.reflection * polish(lobes), vertex.tolerance, role);
+  let isWorthTracing = brightest(reflection.weight) > FAINTEST_LEG && leg.role != BOUNCE && hasLegsLeft;
+  var untraced = select(next.weight, vec3f(0.0), hasLegsLeft);
+  next.weight -= untraced;
+  if (isWorthTracing && !isLeg(next)) {
+    next = reflection;
+  } else if (isWorthTracing && !isLeg((*errands).waiting)) {
+    (*errands).waiting = reflection;
+  } else {
+    untraced += reflection.weight;
+  }
+  addSeen(seen, leg.role, USUAL_OPENNESS * untraced * ambientRadiance(mirrored.direction));
+  (*errands).leg = next;
+}
