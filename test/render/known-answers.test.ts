@@ -179,7 +179,7 @@ describeOnDevices('pictures with known answers', (device) => {
     const { renderer } = own;
     const scene = everything();
     const settings = renderer.settings(scene, {
-      width: 40,
+      width: 44,
       height: 3,
       quality,
       samples,
@@ -189,8 +189,8 @@ describeOnDevices('pictures with known answers', (device) => {
     const whole = await renderer.trace(scene, settings);
     const tiles = [
       { x: 0, y: 0, width: 7, height: 3 },
-      { x: 7, y: 0, width: 33, height: 1 },
-      { x: 7, y: 1, width: 33, height: 2 },
+      { x: 7, y: 0, width: 37, height: 1 },
+      { x: 7, y: 1, width: 37, height: 2 },
     ];
     const films = [];
     for (const region of tiles) films.push(decodeFilm(encodeFilm(await renderer.trace(scene, settings, { region }))));
