@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
 import { esmExternalRequirePlugin } from 'rolldown/plugins';
+import { descriptionsPlugin } from './descriptions-plugin.ts';
 import { licencesPlugin } from './licences-plugin.ts';
 import { sourcePlugins } from './plugins.ts';
 
@@ -54,7 +55,7 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
     // Libraries' builds for browsers run in Node too, and import less.
     resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
-    plugins: [...plugins, ...sourcePlugins()],
+    plugins: plugins,
     checks: { pluginTimings: false, ineffectiveDynamicImport: false },
     output: { chunkFileNames: 'chunks/[name]-[hash].js', comments: { jsdoc: false }, ...output },
   });
@@ -62,11 +63,16 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
 async function bundle(): Promise<void> {
   for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
   const builtIns = esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] });
-  await bundleEntries({ ...PORTABLE_ENTRIES, ...NODE_ENTRIES }, [builtIns, nodeDevicePlugin, licencesPlugin()], {
+  await bundleEntries({ ...PORTABLE_ENTRIES, ...NODE_ENTRIES }, [builtIns, nodeDevicePlugin, licencesPlugin(), ...sourcePlugins()], {
     dir: 'dist',
     codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
   });
-  await bundleEntries({ ...PORTABLE_ENTRIES, ...WEB_ENTRIES }, [licencesPlugin()], {
+  chmodSync(manifest.bin.isolith, 0o755);
+  const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);
+  writeFileSync('dist/scene.schema.json', JSON.stringify(sceneJsonSchema()));
+
+  const webPlugins = (): Plugin[] => [licencesPlugin(), descriptionsPlugin(sceneJsonSchema()), ...sourcePlugins({ minify: true })];
+  await bundleEntries({ ...PORTABLE_ENTRIES, ...WEB_ENTRIES }, webPlugins(), {
     dir: 'dist/web',
     // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
     preserveModules: true,
@@ -75,10 +81,7 @@ async function bundle(): Promise<void> {
   });
   // For pages with no bundler: minified, and with everything but three.js inside.
   const standalone = { isolith: PORTABLE_ENTRIES.index, ...WEB_ENTRIES };
-  await bundleEntries(standalone, [licencesPlugin()], { dir: 'dist/standalone', minify: true }, NOT_STANDALONE);
-  chmodSync(manifest.bin.isolith, 0o755);
-  const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);
-  writeFileSync('dist/scene.schema.json', JSON.stringify(sceneJsonSchema()));
+  await bundleEntries(standalone, webPlugins(), { dir: 'dist/standalone', minify: true }, NOT_STANDALONE);
 }
 
 function declareTypes(): void {

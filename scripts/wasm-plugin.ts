@@ -9,6 +9,8 @@ import type { withRareFormulas } from '../src/sdf/rare-formulas.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 const SUFFIX = '?wasm';
+/** A character for each byte gzips a quarter smaller than base64. From here on, the common small bytes need no escape. */
+const FIRST_CHARACTER = 35;
 const COMPILER = fileURLToPath(new URL('../src/device/cpu/compiler/compile.ts', import.meta.url));
 const RARE_FORMULAS = fileURLToPath(new URL('../src/sdf/rare-formulas.ts', import.meta.url));
 const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
@@ -34,9 +36,9 @@ const evaluate = <Exports>(code: string, name: string): Promise<Exports> =>
 async function compileToModule(compiler: string, source: Source): Promise<string> {
   const { wasm, ...rest } = (await evaluate<{ compile: typeof compile }>(compiler, 'compiler')).compile(source);
   return [
-    `const text = atob('${Buffer.from(wasm).toString('base64')}');`,
+    `const text = ${JSON.stringify(Array.from(wasm, (byte) => String.fromCharCode(byte + FIRST_CHARACTER)).join(''))};`,
     'const wasm = new Uint8Array(text.length);',
-    'for (let index = 0; index < text.length; index++) wasm[index] = text.charCodeAt(index);',
+    `for (let index = 0; index < text.length; index++) wasm[index] = text.charCodeAt(index) - ${FIRST_CHARACTER};`,
     `export default { wasm, ...${JSON.stringify(rest)} };`,
   ].join('\n');
 }

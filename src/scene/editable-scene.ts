@@ -1,5 +1,6 @@
 import { IsolithError } from '../base/errors.ts';
-import { VoxelWorld } from '../voxel/world.ts';
+import { isWorld } from '../voxel/is-world.ts';
+import type { VoxelWorld } from '../voxel/world.ts';
 import { endOfDocument, endOfSettings, stillDocument } from './animation/still.ts';
 import type { SceneDocument, SceneNode } from './document.ts';
 import { ChangeFeed, type SceneChange } from './edit/changes.ts';
@@ -27,7 +28,7 @@ export interface Place {
 
 function inputOf(source: SceneSource): unknown {
   if (Array.isArray(source)) return { objects: source };
-  const isNode = source instanceof VoxelWorld || 'type' in Object(source) || 'toJSON' in Object(source);
+  const isNode = isWorld(source) || 'type' in Object(source) || 'toJSON' in Object(source);
   return isNode ? { objects: [source] } : source;
 }
 

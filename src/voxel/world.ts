@@ -2,6 +2,8 @@ import { IsolithError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import { type Bounds, EMPTY_BOUNDS } from '../math/bounds.ts';
 import type { Vec3 } from '../math/vector.ts';
+import { DeviceVoxels } from './device-voxels.ts';
+import { WORLD_MARK } from './is-world.ts';
 import { Journal, type VoxelEdit } from './journal.ts';
 import { checkMaterialIndex, Palette, type VoxelMaterial } from './palette.ts';
 import { Raycaster, type VoxelRayHit } from './raycast/raycaster.ts';
@@ -40,6 +42,10 @@ function checkChunkCells(cells: Uint16Array): void {
  * world.set(3, 0, -7, world.addMaterial({ color: '#c86b4a' }));
  */
 export class VoxelWorld {
+  /** @internal */
+  readonly [WORLD_MARK] = true;
+  /** @internal Scenes reach it through their worlds, so that a page with no voxels does not ship it. */
+  readonly DeviceVoxels = DeviceVoxels;
   /** @internal */
   readonly cells = new CellStore();
   /** @internal */

@@ -2,7 +2,8 @@ import { MATERIAL_DEFAULTS, type Material } from '../../material/material.ts';
 import { unite } from '../../math/bounds.ts';
 import { linearOf, luminanceOf } from '../../math/color.ts';
 import { add, length, perAxis, scale, subtract, type Vec3 } from '../../math/vector.ts';
-import { CHUNK_CELLS, CHUNK_SIZE, type VoxelWorld } from '../../voxel/world.ts';
+import { CHUNK_CELLS, CHUNK_SIZE } from '../../voxel/storage/layout.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
 import type { Emitter } from './emitter-tree.ts';
 
 /** Of a larger world, only this many chunks near the camera are searched. Paths still find the rest by chance. */

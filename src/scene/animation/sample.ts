@@ -1,6 +1,6 @@
-import { quatd } from 'wgpu-matrix';
 import { srgbOf } from '../../math/color.ts';
-import { splat } from '../../math/vector.ts';
+import { slerp } from '../../math/transform.ts';
+import { type Quaternion, splat } from '../../math/vector.ts';
 import { SceneError } from '../schema/scene-error.ts';
 import { ease } from './easing.ts';
 import { type Animated, type Keyframe, type KeyframeValue, withValue } from './tracks.ts';
@@ -19,7 +19,7 @@ function mix(key: string, from: KeyframeValue, to: KeyframeValue, share: number)
   if (typeof from === 'number' && typeof to === 'number') return lerp(from, to, share);
   const [a, b] = [numbersOf(from), numbersOf(to)];
   if (!a || a.length !== b?.length) return from;
-  if (key === 'quaternion') return [...quatd.slerp(quatd.normalize([...a]), quatd.normalize([...b]), share)];
+  if (key === 'quaternion') return slerp(a as Quaternion, b as Quaternion, share);
   return a.map((component, axis) => lerp(component, b[axis], share));
 }
 

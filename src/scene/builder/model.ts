@@ -1,10 +1,9 @@
-import { quatd } from 'wgpu-matrix';
 import type { Material } from '../../material/material.ts';
 import type { Color } from '../../math/color.ts';
-import { parentFromNode, quaternionOf, transformPoint } from '../../math/transform.ts';
+import { parentFromNode, quaternionOf, transformPoint, turnedBy } from '../../math/transform.ts';
 import { add, perAxis, splat, type Vec3 } from '../../math/vector.ts';
 import type { NodeBase, NodeModifier, Operation } from '../../sdf/node.ts';
-import { VoxelWorld } from '../../voxel/world.ts';
+import { isWorld } from '../../voxel/is-world.ts';
 import type { Animated, Keyframe } from '../animation/tracks.ts';
 import type { SceneNode } from '../document.ts';
 import { checkNode, type NodeLike } from '../schema/check-node.ts';
@@ -21,7 +20,7 @@ const PLACEMENT = /^(position|rotation|quaternion|scale)\b/;
 const isOptions = (operand: unknown): operand is NodeOptions =>
   typeof operand === 'object' &&
   operand !== null &&
-  !(Array.isArray(operand) || operand instanceof VoxelWorld || 'type' in operand || 'toJSON' in operand);
+  !(Array.isArray(operand) || isWorld(operand) || 'type' in operand || 'toJSON' in operand);
 
 /** An immutable node under construction. Each method returns a new model, and checks its values as files are checked. */
 export class Model {
@@ -90,8 +89,8 @@ export class Model {
     const { node } = step;
     const position = node.position && transformPoint(parentFromNode({ rotation }), node.position);
     if (!node.rotation && !node.quaternion) return turned.with({ position });
-    const [x, y, z, w] = quatd.multiply([...quaternionOf({ rotation })], [...quaternionOf(node)]);
-    return step.with({ position, rotation: undefined, quaternion: [x, y, z, w] });
+    const quaternion = turnedBy(quaternionOf({ rotation }), quaternionOf(node));
+    return step.with({ position, rotation: undefined, quaternion });
   }
 
   /** Scales it by one factor or three. A negative one mirrors. */

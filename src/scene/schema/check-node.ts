@@ -1,6 +1,7 @@
 // Checks each node on its own. What depends on the rest of the scene is the census's to check.
 import { LIMITS } from '../../base/limits.ts';
-import { VoxelWorld } from '../../voxel/world.ts';
+import { isWorld } from '../../voxel/is-world.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
 import { checkTracks } from '../animation/check-tracks.ts';
 import type { SceneGroup, SceneNode } from '../document.ts';
 import { canonicalName, checkValue, type Fields, isRecord, show, unknownKey, unknownType } from './check-value.ts';
@@ -94,7 +95,7 @@ function checkNodeTracks(node: Record<string, unknown>): unknown {
 /** Checks a node and its descendants, and returns it as immutable data. */
 export function checkNode(input: unknown, depth = 0): SceneNode {
   if (isTrusted(input)) return input as SceneNode;
-  if (input instanceof VoxelWorld) return checkNode({ type: 'voxels', world: input });
+  if (isWorld(input)) return checkNode({ type: 'voxels', world: input });
   if (isRecord(input) && typeof input.toJSON === 'function') return checkNode(input.toJSON(), depth);
   const node = checkStillNode(input);
   if (node.animate !== undefined) node.animate = checkNodeTracks(node);

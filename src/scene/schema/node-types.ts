@@ -4,7 +4,7 @@ import { nodeFields } from '../../sdf/node-fields.ts';
 import type { Shape } from '../../sdf/shape.ts';
 import { SHAPES } from '../../sdf/shapes/index.ts';
 import { terrainFields } from '../../voxel/terrain/settings.ts';
-import { VoxelWorld } from '../../voxel/world.ts';
+import { isWorld } from '../../voxel/is-world.ts';
 import { readOptionFields } from '../read-options.ts';
 import type { Fields } from './check-value.ts';
 
@@ -41,7 +41,7 @@ export const fieldsOf = ({ fields }: NodeType): Fields => ({ ...nodeFields, ...f
  * that a holder of this type can carry. Text never holds them.
  */
 const attachmentTests = {
-  world: (type, value) => (type === 'voxels' || type === 'terrain') && value instanceof VoxelWorld,
+  world: (type, value) => (type === 'voxels' || type === 'terrain') && isWorld(value),
   picture: (type, value) => type === 'image' && Object(value).data instanceof Float32Array,
   samples: (type, value) => type === 'mesh' && Object(value).block instanceof Float32Array,
   font: (type, value) => (type === 'extrude' || type === 'revolve') && typeof Object(value).contoursOf === 'function',

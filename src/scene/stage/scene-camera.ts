@@ -1,7 +1,8 @@
 import { type Bounds, isEmpty, isFiniteBounds, overlap, transformBounds } from '../../math/bounds.ts';
 import { parentFromNode } from '../../math/transform.ts';
 import { perAxis } from '../../math/vector.ts';
-import { CHUNK_SIZE, type VoxelWorld } from '../../voxel/world.ts';
+import { CHUNK_SIZE } from '../../voxel/storage/layout.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
 import type { SceneDocument, SceneNode } from '../document.ts';
 import { subjectBounds } from '../trace/bounds.ts';
 import { type Camera, overrideCamera } from './camera.ts';

@@ -5,7 +5,8 @@ import type { Constants } from '../../device/program.ts';
 import { length, subtract, type Vec3 } from '../../math/vector.ts';
 import { DeviceSdf, type PrepareOptions } from '../../sdf/device-sdf.ts';
 import type { SdfField } from '../../sdf/field/field.ts';
-import { DeviceVoxels } from '../../voxel/device-voxels.ts';
+import type { DeviceVoxels } from '../../voxel/device-voxels.ts';
+import { VoxelScene } from '../../voxel/trace/records.ts';
 import type { SceneDocument } from '../document.ts';
 import { originRange } from './origin.ts';
 import { voxelObjectsOf } from './placed-worlds.ts';
@@ -14,6 +15,11 @@ import { type DrawnObject, fociOf, withFarLevels } from './terrain-layers.ts';
 
 /** With this leeway, rounding stays under 1e-5 of a typical shape. */
 const USUAL_LEEWAY = 128;
+
+const NO_VOXELS = {
+  bindings: { voxelScene: VoxelScene.pack({ records: 0, root: 0, only: 0 }) },
+  constants: { VOXEL_DETAILS: false, VOXEL_CUTS: false },
+};
 
 export interface SceneUpdate {
   /** Where the rays start, in world space. */
@@ -36,8 +42,8 @@ export class DeviceScene {
   isStreaming = false;
   /** How far the focus may be from the origin before an update moves it. */
   originRange = 0;
-  readonly #voxels = new DeviceVoxels();
-  #everHadVoxels = false;
+  /** Made with the first voxel object, and then kept, so that removing the last one compiles nothing. */
+  #voxels: DeviceVoxels | undefined;
 
   constructor(device: Device) {
     this.sdf = new DeviceSdf(device);
@@ -53,11 +59,11 @@ export class DeviceScene {
   }
 
   get bindings(): Bindings {
-    return { ...this.sdf.bindings, ...this.#voxels.bindings };
+    return { ...this.sdf.bindings, ...(this.#voxels ?? NO_VOXELS).bindings };
   }
 
   get constants(): Constants {
-    return { ...this.sdf.constants, ...this.#voxels.constants, SCENE_HAS_VOXELS: this.#everHadVoxels };
+    return { ...this.sdf.constants, ...(this.#voxels ?? NO_VOXELS).constants, SCENE_HAS_VOXELS: this.#voxels !== undefined };
   }
 
   /** Uploads what changed since the last update. */
@@ -99,7 +105,7 @@ export class DeviceScene {
 
   dispose(): void {
     this.sdf.dispose();
-    this.#voxels.dispose();
+    this.#voxels?.dispose();
   }
 
   #flatten(document: SceneDocument): readonly DrawnObject[] {
@@ -113,20 +119,20 @@ export class DeviceScene {
     const { field } = this.sdf;
     this.originRange = originRange(field, this.voxelObjects, focus, leeway);
     if (length(subtract(focus, field.origin)) > this.originRange) field.update(document, { origin: [...focus] });
-    this.#everHadVoxels ||= this.voxelObjects.length > 0;
+    if (this.voxelObjects.length > 0) this.#voxels ??= new this.voxelObjects[0].world.DeviceVoxels();
     return { rays, buffers: [...this.#placeVoxels(), ...buffers] };
   }
 
   #placeVoxels(): HostBuffer[] {
     const { cuts } = this.sdf.tree;
     const placed = this.voxelObjects.map((object) => ({ ...object, cut: cuts.get(object.step) ?? 0 }));
-    return this.#voxels.prepare(placed, this.origin);
+    return this.#voxels?.prepare(placed, this.origin) ?? [];
   }
 
   /** Cut tapes have their addresses only once the tree is built, and a world may have been edited while it was. */
   #link({ buffers = [] }: PrepareOptions): void {
     this.pool.place([...this.#placeVoxels(), ...buffers, this.sdf.field.data.buffer]);
-    this.#voxels.link(this.pool);
+    this.#voxels?.link(this.pool);
     this.pool.upload();
   }
 }
