@@ -1,17 +1,16 @@
 import { hostDevice } from '../device/cpu/host-device.ts';
 import type { DeviceSdf, PrepareOptions } from './device-sdf.ts';
-import { source } from './tree/build.program.ts';
-import compiled from './tree/build.program.ts?wasm';
+import type { HostProgram } from './field-programs.ts';
 import { TREE_ENTRY_POINTS, type TreeKernels } from './tree/pruner.ts';
 
-/** `prepare` without waiting, for a field on the host device. */
-export function prepareOnHost(sdf: DeviceSdf, options: PrepareOptions): void {
-  sdf.prepareWith(options.rays > 0 ? kernelsFor(sdf) : undefined, options);
+/** `prepare` without waiting, for a field on the host device. `builder` is a program that includes the tree's kernels. */
+export function prepareOnHost(sdf: DeviceSdf, options: PrepareOptions, builder: HostProgram): void {
+  sdf.prepareWith(options.rays > 0 ? kernelsFor(sdf, builder) : undefined, options);
 }
 
-function kernelsFor({ programs }: DeviceSdf): TreeKernels {
+function kernelsFor({ programs }: DeviceSdf, builder: HostProgram): TreeKernels {
   programs.refresh();
-  const program = programs.compiled({ source, compiled });
+  const program = programs.compiled(builder);
   return Object.fromEntries(
     TREE_ENTRY_POINTS.map((entry) => [entry, hostDevice().kernelSync(program, entry)]),
   ) as TreeKernels;

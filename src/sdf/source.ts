@@ -29,5 +29,8 @@ export const tapeSource: Source = [
   [step, join, tape, cell],
 ];
 
+/** A program that also builds the tree leaves this out, and declares it as writable. */
+export const READ_ONLY_TREE = 'var<storage, read> sdfTree: array<u32>;';
+
 /** All that kernels need to read a `DeviceSdf`: `traceField`, `cellAt`, `treeDistance`, `tapeDistance`, `tapePoint`. */
-export const sdfSource: Source = [tapeSource, materialSource, point, march, trace];
+export const sdfSource: Source = [tapeSource, READ_ONLY_TREE, materialSource, point, march, trace];

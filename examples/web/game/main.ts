@@ -5,6 +5,7 @@ import {
   createRenderer,
   createTerrain,
   fill,
+  group,
   moveAndSlide,
   type NodeHandle,
   Scene,
@@ -28,7 +29,8 @@ const moved = (from: Vec3, along: Vec3, by: number): Vec3 => [
 
 const world = createTerrain({ endless: true, seed: 7 });
 const brick = world.addMaterial({ color: '#b5533c' });
-const scene = new Scene({ objects: [world], environment: { type: 'sky', time: 15 } });
+// In a group, the blobs blend with each other and not with the land.
+const scene = new Scene({ objects: [world, group([], { name: 'blobs' })], environment: { type: 'sky', time: 15 } });
 /** Blobs land on the ground alone, so that they can flow into each other. */
 const ground = new Scene(world);
 
@@ -71,7 +73,7 @@ function digOrBuild(builds: boolean): void {
 function throwBlob(): void {
   const position = moved(eye(), sight(), 6);
   const material = { color: BLOB.colors[thrown++ % BLOB.colors.length], roughness: 0.25 };
-  const handle = scene.add(sphere(BLOB.radius, { position, material, blend: BLOB.blend }));
+  const handle = scene.add(sphere(BLOB.radius, { position, material, blend: BLOB.blend }), { parent: 'blobs' });
   blobs.push({ handle, position, velocity: moved([0, 8, 0], sight(), BLOB.speed) });
   for (const oldest of blobs.splice(0, blobs.length - BLOB.most)) scene.remove(oldest.handle);
 }

@@ -45,6 +45,7 @@ export interface RayHits {
 
 type EntryPoint = 'castRays' | 'measureDistances' | 'findClosestPoints';
 
+const PROGRAM = { source, compiled };
 const BATCH = 256;
 /** The kernels' `FAR`, less its rounding. */
 const FAR = 0.9e30;
@@ -209,7 +210,7 @@ export class SceneQueries {
     if (!current && rays === 0) this.#bounds = undefined;
     const document = this.#document;
     this.#prepared = undefined;
-    this.#scene.updateWith(prepareOnHost, document, { focus, rays, leeway: LEEWAY });
+    this.#scene.updateWith((sdf, options) => prepareOnHost(sdf, options, PROGRAM), document, { focus, rays, leeway: LEEWAY });
     this.#prepared = { document, rays, versions: this.#scene.voxelObjects.map(({ world }) => world.version) };
     this.#calls = {};
   }
@@ -217,7 +218,7 @@ export class SceneQueries {
   #run(entryPoint: EntryPoint, count: number): void {
     const device = hostDevice();
     this.#calls[entryPoint] ??= device.bind(
-      device.kernelSync(this.#scene.sdf.programs.compiled({ source, compiled }), entryPoint),
+      device.kernelSync(this.#scene.sdf.programs.compiled(PROGRAM), entryPoint),
       {
         ...this.#scene.bindings,
         queries: this.#buffer,

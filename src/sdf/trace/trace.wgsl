@@ -1,7 +1,5 @@
 // Walks a ray through the tree: empty cubes are skipped, and each cell near the surface is marched with its own tape.
 
-var<storage, read> sdfTree: array<u32>;
-
 // Unbounded shapes are drawn to this many times the scene's size.
 const HORIZON: f32 = 1e6;
 // Points are nudged forward by this much in grid coordinates, so that one on a cell's far side is in the next cell.
