@@ -26,7 +26,7 @@ const NODE_ENTRIES = {
 };
 
 /** What nearly every run in Node loads. With its imports it is one chunk, because each file costs half a millisecond. */
-const ENGINE = /src.(node.load|formats.scene-json.read|render.create-renderer|scene.describe)\.ts$/;
+const ENGINE = /src.(node.load|formats.scene-json.read|render.create-renderer|render.stills|scene.describe)\.ts$/;
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -63,15 +63,23 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
 async function bundle(): Promise<void> {
   for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
   const builtIns = esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] });
-  await bundleEntries({ ...PORTABLE_ENTRIES, ...NODE_ENTRIES }, [builtIns, nodeDevicePlugin, licencesPlugin(), ...sourcePlugins()], {
-    dir: 'dist',
-    codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
-  });
+  await bundleEntries(
+    { ...PORTABLE_ENTRIES, ...NODE_ENTRIES },
+    [builtIns, nodeDevicePlugin, licencesPlugin(), ...sourcePlugins()],
+    {
+      dir: 'dist',
+      codeSplitting: { groups: [{ name: 'engine', test: ENGINE }] },
+    },
+  );
   chmodSync(manifest.bin.isolith, 0o755);
   const { sceneJsonSchema } = await import(pathToFileURL('dist/index.js').href);
   writeFileSync('dist/scene.schema.json', JSON.stringify(sceneJsonSchema()));
 
-  const webPlugins = (): Plugin[] => [licencesPlugin(), descriptionsPlugin(sceneJsonSchema()), ...sourcePlugins({ minify: true })];
+  const webPlugins = (): Plugin[] => [
+    licencesPlugin(),
+    descriptionsPlugin(sceneJsonSchema()),
+    ...sourcePlugins({ minify: true }),
+  ];
   await bundleEntries({ ...PORTABLE_ENTRIES, ...WEB_ENTRIES }, webPlugins(), {
     dir: 'dist/web',
     // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.

@@ -19,7 +19,9 @@ function join(tokens: readonly string[]): string {
 function withShortNames(tokens: readonly string[]): string[] {
   const isMemberAt = (index: number): boolean => tokens[index - 1] === '.' || tokens[index - 1] === '@';
   const isDeclaredAt = (index: number): boolean =>
-    ['let', 'var', 'const'].includes(tokens[index - 1]) ? isWord(tokens[index][0]) : index < body && tokens[index + 1] === ':';
+    ['let', 'var', 'const'].includes(tokens[index - 1])
+      ? isWord(tokens[index][0])
+      : index < body && tokens[index + 1] === ':';
   const body = tokens.indexOf('{');
   const spare = LETTERS.filter((letter) => !tokens.some((token, index) => token === letter && !isMemberAt(index)));
   const scopes = [{ names: new Map<string, string>(), isLoopHeader: false }];

@@ -5,14 +5,14 @@ import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'rolldown';
 import type { compile } from '../src/device/cpu/compiler/compile.ts';
 import type { Source } from '../src/device/program.ts';
-import type { withRareFormulas } from '../src/sdf/rare-formulas.ts';
+import type { wholeSource } from '../src/scene/trace/whole-source.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 const SUFFIX = '?wasm';
 /** A character for each byte gzips a quarter smaller than base64. From here on, the common small bytes need no escape. */
 const FIRST_CHARACTER = 35;
 const COMPILER = fileURLToPath(new URL('../src/device/cpu/compiler/compile.ts', import.meta.url));
-const RARE_FORMULAS = fileURLToPath(new URL('../src/sdf/rare-formulas.ts', import.meta.url));
+const WHOLE_SOURCE = fileURLToPath(new URL('../src/scene/trace/whole-source.ts', import.meta.url));
 const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
 
 /** Source files import `.wgsl`, so Node can run them only as a bundle. */
@@ -58,7 +58,7 @@ async function cached(key: string, make: () => Promise<string>): Promise<string>
 /** Imports `NAME.program.ts?wasm` as the `CompiledProgram` of the `source` that the module exports. */
 export function wasmPlugin(): Plugin & { enforce: 'pre' } {
   let compiler: ReturnType<typeof bundle> | undefined;
-  let formulas: ReturnType<typeof bundle> | undefined;
+  let completer: ReturnType<typeof bundle> | undefined;
   return {
     name: 'wasm',
     enforce: 'pre',
@@ -73,14 +73,18 @@ export function wasmPlugin(): Plugin & { enforce: 'pre' } {
       filter: { id: /\?wasm$/ },
       async handler(id) {
         compiler ??= bundle(COMPILER);
-        formulas ??= bundle(RARE_FORMULAS);
-        const [program, { code }, rare] = await Promise.all([bundle(id.slice(0, -SUFFIX.length)), compiler, formulas]);
+        completer ??= bundle(WHOLE_SOURCE);
+        const [program, { code }, whole] = await Promise.all([
+          bundle(id.slice(0, -SUFFIX.length)),
+          compiler,
+          completer,
+        ]);
         for (const file of program.files) this.addWatchFile(file);
         const written = await evaluate<{ source: Source }>(program.code, 'program');
-        // Synchronous queries cannot wait for formulas to load.
-        const source = (
-          await evaluate<{ withRareFormulas: typeof withRareFormulas }>(rare.code, 'formulas')
-        ).withRareFormulas(written.source);
+        // Synchronous queries cannot wait for any part to load.
+        const source = (await evaluate<{ wholeSource: typeof wholeSource }>(whole.code, 'whole-source')).wholeSource(
+          written.source,
+        );
         const key = [code, compileToModule, JSON.stringify(source)].join();
         return { code: await cached(key, () => compileToModule(code, source)), moduleType: 'js' };
       },

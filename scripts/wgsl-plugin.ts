@@ -9,7 +9,11 @@ export function wgslPlugin({ minify = false } = {}): Plugin {
       filter: { id: /\.wgsl$/ },
       handler(source) {
         const bare = source.replace(/^ +| *\/\/.*$/gm, '').replace(/\n+/g, '\n');
-        return { code: `export default ${JSON.stringify(minify ? minifyWgsl(bare) : bare)};`, moduleType: 'js', map: null };
+        return {
+          code: `export default ${JSON.stringify(minify ? minifyWgsl(bare) : bare)};`,
+          moduleType: 'js',
+          map: null,
+        };
       },
     },
   };

@@ -5,8 +5,9 @@ import type { Scene } from '../scene/scene.ts';
 import type { Film } from './film.ts';
 import type { DrawOptions, Frame, Renderer, RenderOptions, TraceRange } from './renderer.ts';
 import { type PictureOptions, type RenderSettings, resolveSettings } from './settings.ts';
+import { shotOf } from './shot.ts';
 import { DeviceStage } from './stage/device-stage.ts';
-import { Stills } from './stills.ts';
+import type { Stills } from './stills.ts';
 import type { LiveView } from './view/live-view.ts';
 import { type Canvas, type Screen, screenFor } from './view/screen.ts';
 
@@ -16,10 +17,10 @@ const PATIENCE_MILLISECONDS = 20;
 /** All that lives on one device, and is made again if that is lost. */
 class Rig {
   readonly stage: DeviceStage;
-  readonly stills: Stills;
   readonly screen: Screen | undefined;
   view: LiveView | undefined;
   isLost = false;
+  #stills: Stills | undefined;
 
   constructor(
     readonly device: Device,
@@ -27,14 +28,19 @@ class Rig {
   ) {
     this.screen = canvas && screenFor(canvas, device);
     this.stage = new DeviceStage(device);
-    this.stills = new Stills(this.stage);
     device.lost.then(() => {
       this.isLost = true;
     });
   }
 
+  /** A page that only draws frames never loads this. */
+  async stills(): Promise<Stills> {
+    this.#stills ??= new (await import('./stills.ts')).Stills(this.stage);
+    return this.#stills;
+  }
+
   dispose(): void {
-    for (const part of [this.view, this.stills.space, this.stage]) part?.dispose();
+    for (const part of [this.view, this.#stills?.space, this.stage]) part?.dispose();
   }
 }
 
@@ -64,8 +70,10 @@ export class DeviceRenderer implements Renderer {
 
   async render(scene: Scene, options: RenderOptions = {}): Promise<Picture> {
     const settings = this.settings(scene, options);
-    const shot = Stills.shotOf(scene, settings);
-    return this.#enqueue(async ({ device, stills, screen, view }) => {
+    const shot = shotOf(scene, settings);
+    return this.#enqueue(async (rig) => {
+      const { device, screen, view } = rig;
+      const stills = await rig.stills();
       const picture = await stills.render(shot, settings, options);
       if (screen && !isFloatPicture(picture)) {
         const pixels = stills.space.take('pixels', picture.data.byteLength);
@@ -78,12 +86,12 @@ export class DeviceRenderer implements Renderer {
   }
 
   async trace(scene: Scene, settings: RenderSettings, range: TraceRange = {}): Promise<Film> {
-    const shot = Stills.shotOf(scene, settings);
-    return this.#enqueue(({ stills }) => stills.trace(shot, settings, range));
+    const shot = shotOf(scene, settings);
+    return this.#enqueue(async (rig) => (await rig.stills()).trace(shot, settings, range));
   }
 
   develop(film: Film, settings: RenderSettings, crop?: Region): Promise<Picture> {
-    return this.#enqueue(({ stills }) => stills.develop(film, settings, crop));
+    return this.#enqueue(async (rig) => (await rig.stills()).develop(film, settings, crop));
   }
 
   async draw(scene: Scene, options: DrawOptions = {}): Promise<Frame> {

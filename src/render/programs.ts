@@ -37,14 +37,8 @@ export const developProgram = lazyProgram(
   () => import('./develop/develop.program.ts?wasm'),
 );
 
-export const liveProgram = lazyProgram(
-  'live',
-  () => import('./integrators/live.program.ts'),
-  () => import('./integrators/live.program.ts?wasm'),
-);
-
-export const historyProgram = lazyProgram(
-  'history',
-  () => import('./view/history.program.ts'),
-  () => import('./view/history.program.ts?wasm'),
+export const overlaysProgram = lazyProgram(
+  'overlays',
+  () => import('./view/overlays.program.ts'),
+  () => import('./view/overlays.program.ts?wasm'),
 );

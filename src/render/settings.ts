@@ -1,10 +1,11 @@
 import * as z from 'zod/mini';
-import english from 'zod/v4/locales/en.js';
 import { IsolithError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { DeviceInfo } from '../device/device.ts';
 import { clamp } from '../math/vector.ts';
 import type { Scene } from '../scene/scene.ts';
+import { checkValue } from '../scene/schema/check-value.ts';
+import type { SceneError } from '../scene/schema/scene-error.ts';
 import { type Camera, cameraSchema, type FilmSettings, filmSchema, overrideCamera } from '../scene/stage/index.ts';
 import { developMargin } from './develop/reach.ts';
 import { PASSES, SAMPLE_BLOCK, STRATEGIES } from './integrators/layout.ts';
@@ -75,8 +76,15 @@ const optionsSchema = z.object({
 });
 
 function checkOptions(options: PictureOptions): void {
-  const issue = optionsSchema.safeParse(options, { error: english().localeError }).error?.issues[0];
-  if (issue) throw new IsolithError(`The render option "${issue.path.join('.')}" is wrong: ${issue.message}.`);
+  try {
+    checkValue(
+      optionsSchema,
+      Object.fromEntries(Object.entries(options).filter(([key]) => key in optionsSchema.shape)),
+    );
+  } catch (error) {
+    const { path, reason } = error as SceneError;
+    throw new IsolithError(`The render option "${path.join('.')}" is wrong: ${reason}`);
+  }
 }
 
 function defaultSamples(pixels: number, accelerated: boolean): number {

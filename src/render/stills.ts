@@ -1,25 +1,16 @@
 import { IsolithError } from '../base/errors.ts';
 import { blankPicture, type Picture, pastePicture, type Region } from '../image/picture.ts';
-import type { Scene } from '../scene/scene.ts';
-import { type Camera, overrideCamera } from '../scene/stage/index.ts';
-import { sceneCamera } from '../scene/stage/scene-camera.ts';
 import { Developer } from './develop/developer.ts';
 import { type Film, mergeFilms, padRegion } from './film.ts';
 import type { RenderOptions, TraceRange } from './renderer.ts';
 import type { RenderSettings } from './settings.ts';
 import type { DeviceStage, Shot } from './stage/device-stage.ts';
-import { headingOf } from './stage/surroundings.ts';
 import { filmBytes, traceFilm } from './trace-film.ts';
 import { Workspace } from './workspace.ts';
 
 /** A picture whose film would be larger than this is rendered in tiles. It holds 1920 × 1080. */
 const LARGEST_FILM_BYTES = 160 * 2 ** 20;
 const TILE_SIDE = 1024;
-const RAYS_IN_SAMPLE = { preview: 1, final: 5 };
-
-/** The default sun follows the scene's own camera and views that frame the scene, but not a camera that roams. */
-export const sunHeading = (scene: Scene, camera: Camera = {}): number =>
-  headingOf(camera.position ? (scene.document.camera ?? {}) : overrideCamera(scene.document.camera, camera));
 
 /** Renders still pictures, whole or in parts. */
 export class Stills {
@@ -27,21 +18,6 @@ export class Stills {
 
   constructor(private readonly stage: DeviceStage) {
     this.space = new Workspace(stage.device);
-  }
-
-  /** The scene as it is now, so that it may be edited while the picture waits its turn. */
-  static shotOf(scene: Scene, settings: RenderSettings): Shot {
-    const { width, height, pass, quality, samples, film } = settings;
-    const document = scene.at(settings.time);
-    return {
-      document,
-      film,
-      camera: sceneCamera(document, width / height, settings.camera),
-      heading: sunHeading(scene, settings.camera),
-      size: [width, height],
-      lighting: pass !== 'color' ? 'none' : quality === 'final' ? 'paths' : 'glances',
-      rays: width * height * samples * (pass === 'color' ? RAYS_IN_SAMPLE[quality] : 1),
-    };
   }
 
   async render(shot: Shot, settings: RenderSettings, control: RenderOptions): Promise<Picture> {

@@ -64,7 +64,7 @@ export class FieldPrograms {
   /** `program` without waiting, for the host device. */
   compiled({ source, compiled }: HostProgram): CompiledProgram {
     if (!this.key) return compiled;
-    return compiledVariant(compiled, this.key, () => customCompiler.get().compile(this.#withCustoms(source)));
+    return compiledVariant(source as object, this.key, () => customCompiler.get().compile(this.#withCustoms(source)));
   }
 
   #withCustoms(source: Source): Source {

@@ -9,6 +9,7 @@ import type { ChunkGrid } from './grid/chunk-grid.ts';
 import { CHUNK_SIZE } from './storage/layout.ts';
 import { type BvhItem, NODE_STRIDE, writeBvh } from './trace/bvh.ts';
 import { VoxelInstance, VoxelScene } from './trace/records.ts';
+import { voxelTraceSource } from './trace/source.ts';
 import { type TraceableWorld, VoxelGrid } from './trace/traceable-world.ts';
 import type { VoxelWorld } from './world.ts';
 
@@ -40,6 +41,7 @@ const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
  * `pool.upload()`. Each does next to nothing for what has not changed.
  */
 export class DeviceVoxels {
+  readonly source = voxelTraceSource;
   bindings: Bindings = {};
   constants: Constants = {};
   readonly #records = new HostBuffer(FIRST_RECORD);

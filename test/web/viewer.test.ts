@@ -160,7 +160,9 @@ describe.skipIf(!hasBrowser)('<isolith-viewer>', () => {
     // Kernels take seconds to compile on a software adapter, so the first device is lost in the middle of that.
     await page.waitForFunction('devices.length > 0 && a.scene && b.scene');
     await page.evaluate('setTimeout(() => devices[0].destroy(), 100)');
-    await expect.poll(() => page.evaluate("devices.length + events.filter((event) => /load/.test(event)).length"), PATIENCE).toBe(4);
+    await expect
+      .poll(() => page.evaluate('devices.length + events.filter((event) => /load/.test(event)).length'), PATIENCE)
+      .toBe(4);
     await expect.poll(hues, PATIENCE).toEqual(['red', 'green']);
     const ending = `const { scene } = a;
       document.body.replaceChildren();

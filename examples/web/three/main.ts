@@ -9,9 +9,9 @@ renderer.toneMapping = THREE.NeutralToneMapping;
 document.body.append(renderer.domElement);
 
 const camera = new THREE.PerspectiveCamera(40, 1, 0.1, 100);
-camera.position.set(7, 6, 10);
+camera.position.set(8, 7, 12);
 const controls = new OrbitControls(camera, renderer.domElement);
-controls.target.set(0, 1.6, 0);
+controls.target.set(0, 2.2, 0);
 
 const scene = new THREE.Scene();
 scene.background = new THREE.Color('#26334a');
@@ -30,12 +30,12 @@ const drop = sphere(0.4, { color: '#ffb703' }).animate('position', [
   { time: 4, value: [-1.6, 0, 0] },
 ]);
 const shapes = new IsolithObject(torus(0.8, 0.22, { color: '#e63946' }).union(drop, { blend: 0.6 }));
-shapes.position.y = 4;
+shapes.position.y = 5;
 shapes.rotation.x = 0.9;
 
 // Meshes.
 const white = new THREE.MeshStandardMaterial({ color: '#f1f1f1', roughness: 0.4 });
-const pole = new THREE.Mesh(new THREE.CylinderGeometry(0.1, 0.1, 5.5).translate(0, 2.75, 0), white);
+const pole = new THREE.Mesh(new THREE.CylinderGeometry(0.1, 0.1, 6.4).translate(0, 3.2, 0), white);
 const moon = new THREE.Mesh(new THREE.TorusKnotGeometry(0.4, 0.14, 96), white);
 scene.add(island, shapes, pole, moon);
 

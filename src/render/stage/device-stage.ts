@@ -60,7 +60,7 @@ export class DeviceStage {
 
   kernel(program: Program, entryPoint: string, countsSteps = false): Promise<Kernel> {
     const constants = { ...this.#constants, COUNT_STEPS: countsSteps };
-    return this.scene.sdf.kernel(program, entryPoint, constants);
+    return this.scene.kernel(program, entryPoint, constants);
   }
 
   /** Uploads what differs from the last shot. */

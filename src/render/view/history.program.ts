@@ -4,19 +4,7 @@ import quads from '../integrators/quads.wgsl';
 import surfaces from '../integrators/surfaces.wgsl';
 import { constantsFor } from '../stage/layout.ts';
 import { cameraSource } from '../stage/source.ts';
-import grid from './grid.wgsl';
 import history from './history.wgsl';
-import { Grid, Past } from './layout.ts';
-import outline from './outline.wgsl';
+import { Past } from './layout.ts';
 
-export const source: Source = [
-  cameraSource,
-  Past.wgsl,
-  Grid.wgsl,
-  constantsFor('SHEET', SHEETS),
-  surfaces,
-  quads,
-  history,
-  outline,
-  grid,
-];
+export const source: Source = [cameraSource, Past.wgsl, constantsFor('SHEET', SHEETS), surfaces, quads, history];

@@ -6,14 +6,14 @@ import { Developer } from '../develop/developer.ts';
 import { COLOR_PLANES, PLANE_BYTES } from '../film.ts';
 import type { DrawOptions, Frame } from '../renderer.ts';
 import { type RenderSettings, resolveSettings } from '../settings.ts';
+import { sunHeading } from '../shot.ts';
 import type { DeviceStage, Shot } from '../stage/device-stage.ts';
-import { sunHeading } from '../stills.ts';
 import { traceFilm } from '../trace-film.ts';
 import { Workspace } from '../workspace.ts';
 import { Changes } from './changes.ts';
 import { matrixCamera } from './matrix-camera.ts';
 import { type Exposure, MovingFrames } from './moving-frames.ts';
-import { drawOverlays, type Overlays } from './overlays.ts';
+import type { Overlays } from './overlays.ts';
 import { Pacer, shrunk } from './pacer.ts';
 import { compileRestKernels, RestingPicture, type RestKernels } from './resting-picture.ts';
 import type { Screen } from './screen.ts';
@@ -206,7 +206,10 @@ export class LiveView {
     overlays: Overlays,
   ): Promise<Omit<Frame, 'converged'>> {
     const pixels = await developer.print('bytes', shot.lighting === 'none' ? undefined : linear);
-    await drawOverlays(this.stage, this.#space, { pixels, surfaces, size: shot.size }, overlays);
+    if (overlays.grid || overlays.outline?.length) {
+      const { drawOverlays } = await import('./overlays.ts');
+      await drawOverlays(this.stage, this.#space, { pixels, surfaces, size: shot.size }, overlays);
+    }
     await this.screen?.(pixels, ...shot.size);
     const finished = this.stage.device.finish();
     // A failure is reported when its turn comes to be awaited.

@@ -1,13 +1,26 @@
 import type { Bindings, DeviceBuffer } from '../../device/device.ts';
+import type { Program } from '../../device/program.ts';
 import { Developer } from '../develop/developer.ts';
 import { PLANE_BYTES } from '../film.ts';
+import { source as live } from '../integrators/live.program.ts';
 import { batchOf } from '../integrators/sweep.ts';
-import { historyProgram, liveProgram } from '../programs.ts';
 import type { RenderSettings } from '../settings.ts';
 import { cameraValues, type DeviceStage, type Shot } from '../stage/device-stage.ts';
 import { filmBytes } from '../trace-film.ts';
 import type { Workspace } from '../workspace.ts';
+import { source as history } from './history.program.ts';
 import { Past } from './layout.ts';
+
+const LIVE_PROGRAM: Program = {
+  name: 'live',
+  source: live,
+  precompiled: () => import('../integrators/live.program.ts?wasm'),
+};
+const HISTORY_PROGRAM: Program = {
+  name: 'history',
+  source: history,
+  precompiled: () => import('./history.program.ts?wasm'),
+};
 
 /** How many earlier frames count. Colour keeps fewer while it moves, because each resampling blurs it. */
 const KEPT_FRAMES = { light: 24, movingColor: 4, stillColor: 16 };
@@ -39,8 +52,8 @@ export class MovingFrames {
     const [width, height] = shot.size;
     const region = { x: 0, y: 0, width, height };
     const [shade, steadyLight, steadyColor] = await Promise.all([
-      liveProgram().then((program) => stage.kernel(program, 'shadeFrame')),
-      ...['steadyLight', 'steadyColor'].map(async (entry) => device.kernel(await historyProgram(), entry)),
+      stage.kernel(LIVE_PROGRAM, 'shadeFrame'),
+      ...['steadyLight', 'steadyColor'].map((entry) => device.kernel(HISTORY_PROGRAM, entry)),
     ]);
     if (this.#last?.mostPixels !== mostPixels) this.forget();
     const before = this.#last?.shot ?? shot;
@@ -94,7 +107,7 @@ export class MovingFrames {
       lightFrames: 0,
       colorFrames: share,
     });
-    const kernel = await device.kernel(await historyProgram(), 'showThrough');
+    const kernel = await device.kernel(HISTORY_PROGRAM, 'showThrough');
     device.dispatch(kernel, { stage: bindings.stage, past, image, earlier: linear }, ...size);
   }
 

@@ -2,7 +2,7 @@ import type { DeviceBuffer } from '../../device/device.ts';
 import { scale, type Vec2 } from '../../math/vector.ts';
 import type { DeviceScene } from '../../scene/trace/device-scene.ts';
 import { VOXEL_ID } from '../../scene/trace/source.ts';
-import { historyProgram } from '../programs.ts';
+import { overlaysProgram } from '../programs.ts';
 import type { DrawOptions } from '../renderer.ts';
 import type { DeviceStage } from '../stage/device-stage.ts';
 import type { Workspace } from '../workspace.ts';
@@ -21,7 +21,7 @@ export async function drawOverlays(
   const { pixels, surfaces, size } = frame;
   const bindings = { stage: stage.bindings.stage, frameSize: Uint32Array.from(size), pixels, surfaces };
   if (grid && grid.spacing > 0) {
-    const kernel = await device.kernel(await historyProgram(), 'drawGrid');
+    const kernel = await device.kernel(await overlaysProgram(), 'drawGrid');
     device.dispatch(
       kernel,
       { ...bindings, grid: Grid.pack({ origin: scale(scene.origin, -1), spacing: grid.spacing }) },
@@ -32,7 +32,7 @@ export async function drawOverlays(
   const ids = selectionOf(scene, outline);
   const selection = space.take('selection', ids.byteLength);
   device.write(selection, 0, ids);
-  device.dispatch(await device.kernel(await historyProgram(), 'drawOutline'), { ...bindings, selection }, ...size);
+  device.dispatch(await device.kernel(await overlaysProgram(), 'drawOutline'), { ...bindings, selection }, ...size);
 }
 
 type Range = [first: number, end: number];

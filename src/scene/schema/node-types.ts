@@ -3,8 +3,8 @@ import { optional } from '../../base/fields.ts';
 import { nodeFields } from '../../sdf/node-fields.ts';
 import type { Shape } from '../../sdf/shape.ts';
 import { SHAPES } from '../../sdf/shapes/index.ts';
-import { terrainFields } from '../../voxel/terrain/settings.ts';
 import { isWorld } from '../../voxel/is-world.ts';
+import { terrainFields } from '../../voxel/terrain/settings.ts';
 import { readOptionFields } from '../read-options.ts';
 import type { Fields } from './check-value.ts';
 

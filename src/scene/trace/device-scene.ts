@@ -1,25 +1,22 @@
-import type { Bindings, Device } from '../../device/device.ts';
+import type { Bindings, Device, Kernel } from '../../device/device.ts';
 import type { HostBuffer } from '../../device/host-buffer.ts';
 import type { Pool } from '../../device/pool.ts';
-import type { Constants } from '../../device/program.ts';
+import type { Constants, Program, Source } from '../../device/program.ts';
 import { length, subtract, type Vec3 } from '../../math/vector.ts';
 import { DeviceSdf, type PrepareOptions } from '../../sdf/device-sdf.ts';
 import type { SdfField } from '../../sdf/field/field.ts';
 import type { DeviceVoxels } from '../../voxel/device-voxels.ts';
-import { VoxelScene } from '../../voxel/trace/records.ts';
 import type { SceneDocument } from '../document.ts';
 import { originRange } from './origin.ts';
 import { voxelObjectsOf } from './placed-worlds.ts';
-import { VOXEL_ID } from './source.ts';
+import { VOXEL_ID, withVoxels } from './source.ts';
 import { type DrawnObject, fociOf, withFarLevels } from './terrain-layers.ts';
 
 /** With this leeway, rounding stays under 1e-5 of a typical shape. */
 const USUAL_LEEWAY = 128;
 
-const NO_VOXELS = {
-  bindings: { voxelScene: VoxelScene.pack({ records: 0, root: 0, only: 0 }) },
-  constants: { VOXEL_DETAILS: false, VOXEL_CUTS: false },
-};
+/** Devices cache kernels by their program's identity. */
+const programsWithVoxels = new WeakMap<object, object>();
 
 export interface SceneUpdate {
   /** Where the rays start, in world space. */
@@ -59,11 +56,27 @@ export class DeviceScene {
   }
 
   get bindings(): Bindings {
-    return { ...this.sdf.bindings, ...(this.#voxels ?? NO_VOXELS).bindings };
+    return { ...this.sdf.bindings, ...this.#voxels?.bindings };
   }
 
   get constants(): Constants {
-    return { ...this.sdf.constants, ...(this.#voxels ?? NO_VOXELS).constants, SCENE_HAS_VOXELS: this.#voxels !== undefined };
+    return { ...this.sdf.constants, ...this.#voxels?.constants, SCENE_HAS_VOXELS: this.#voxels !== undefined };
+  }
+
+  /** A kernel of a program that includes `sceneTraceSource`, with all that the scene needs. */
+  kernel(program: Program, entryPoint: string, constants: Constants): Promise<Kernel> {
+    return this.sdf.kernel(this.withVoxels(program), entryPoint, constants);
+  }
+
+  /** The program itself, until the scene has had voxels. */
+  withVoxels<Kind extends { readonly source: Source }>(program: Kind): Kind {
+    if (!this.#voxels) return program;
+    const whole = programsWithVoxels.get(program) ?? {
+      ...program,
+      source: withVoxels(program.source, this.#voxels.source),
+    };
+    programsWithVoxels.set(program, whole);
+    return whole as Kind;
   }
 
   /** Uploads what changed since the last update. */

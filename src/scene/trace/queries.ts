@@ -210,7 +210,11 @@ export class SceneQueries {
     if (!current && rays === 0) this.#bounds = undefined;
     const document = this.#document;
     this.#prepared = undefined;
-    this.#scene.updateWith((sdf, options) => prepareOnHost(sdf, options, PROGRAM), document, { focus, rays, leeway: LEEWAY });
+    this.#scene.updateWith((sdf, options) => prepareOnHost(sdf, options, this.#scene.withVoxels(PROGRAM)), document, {
+      focus,
+      rays,
+      leeway: LEEWAY,
+    });
     this.#prepared = { document, rays, versions: this.#scene.voxelObjects.map(({ world }) => world.version) };
     this.#calls = {};
   }
@@ -218,7 +222,7 @@ export class SceneQueries {
   #run(entryPoint: EntryPoint, count: number): void {
     const device = hostDevice();
     this.#calls[entryPoint] ??= device.bind(
-      device.kernelSync(this.#scene.sdf.programs.compiled(PROGRAM), entryPoint),
+      device.kernelSync(this.#scene.sdf.programs.compiled(this.#scene.withVoxels(PROGRAM)), entryPoint),
       {
         ...this.#scene.bindings,
         queries: this.#buffer,

@@ -5,6 +5,7 @@ import instances from './instances.wgsl';
 import objects from './objects.wgsl';
 import { VoxelInstance, VoxelScene } from './records.ts';
 import surface from './surface.wgsl';
+import voxelSurface from './voxel-surface.wgsl';
 
 /**
  * `traceVoxels`, `traceAnyVoxel` and `voxelSurfaceAt`, over what `DeviceVoxels` has placed.
@@ -21,6 +22,7 @@ export const voxelTraceSource: Source = [
   `const VOXEL_INSTANCE_WORDS: u32 = ${VoxelInstance.wordCount};`,
   objects,
   instances,
+  voxelSurface,
   surface,
 ];
 

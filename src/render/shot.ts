@@ -1,0 +1,27 @@
+import type { Scene } from '../scene/scene.ts';
+import { type Camera, overrideCamera } from '../scene/stage/index.ts';
+import { sceneCamera } from '../scene/stage/scene-camera.ts';
+import type { RenderSettings } from './settings.ts';
+import type { Shot } from './stage/device-stage.ts';
+import { headingOf } from './stage/surroundings.ts';
+
+const RAYS_IN_SAMPLE = { preview: 1, final: 5 };
+
+/** The default sun follows the scene's own camera and views that frame the scene, but not a camera that roams. */
+export const sunHeading = (scene: Scene, camera: Camera = {}): number =>
+  headingOf(camera.position ? (scene.document.camera ?? {}) : overrideCamera(scene.document.camera, camera));
+
+/** The scene as it is now, so that it may be edited while the picture waits its turn. */
+export function shotOf(scene: Scene, settings: RenderSettings): Shot {
+  const { width, height, pass, quality, samples, film } = settings;
+  const document = scene.at(settings.time);
+  return {
+    document,
+    film,
+    camera: sceneCamera(document, width / height, settings.camera),
+    heading: sunHeading(scene, settings.camera),
+    size: [width, height],
+    lighting: pass !== 'color' ? 'none' : quality === 'final' ? 'paths' : 'glances',
+    rays: width * height * samples * (pass === 'color' ? RAYS_IN_SAMPLE[quality] : 1),
+  };
+}
