@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
 import { esmExternalRequirePlugin } from 'rolldown/plugins';
@@ -27,6 +27,15 @@ const NODE_ENTRIES = {
 
 /** What nearly every run in Node loads. With its imports it is one chunk, because each file costs half a millisecond. */
 const ENGINE = /src.(node.load|formats.scene-json.read|render.create-renderer|render.stills|scene.describe)\.ts$/;
+
+/** With their imports, what every page needs to draw. As one file they gzip better, and come in one round trip. */
+const FIRST_PICTURE =
+  /src.(scene.scene|render.create-renderer|render.view.live-view|render.develop.develop\.program)\.ts$/;
+
+const fileOfModule = (id: string): string =>
+  (/node_modules/.test(id) ? id.replace(/^.*node_modules/, 'vendor') : relative('src', id.replace('\0', 'src/')))
+    .replace(/\.[tj]s\b/, '')
+    .replace(/[?:]/g, '.');
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -52,6 +61,7 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
   build({
     input,
     platform: 'neutral',
+    preserveEntrySignatures: 'allow-extension',
     // Libraries' builds for browsers run in Node too, and import less.
     resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
@@ -82,10 +92,18 @@ async function bundle(): Promise<void> {
   ];
   await bundleEntries({ ...PORTABLE_ENTRIES, ...WEB_ENTRIES }, webPlugins(), {
     dir: 'dist/web',
-    // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
-    preserveModules: true,
-    preserveModulesRoot: 'src',
-    entryFileNames: ({ name }) => `${name.replace(/^.*node_modules/, 'vendor')}.js`,
+    chunkFileNames: '[name].js',
+    codeSplitting: {
+      groups: [
+        { name: 'first-picture', test: FIRST_PICTURE, priority: 1 },
+        // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
+        {
+          name: fileOfModule,
+          test: (id) => !/src.(viewer.|three.)?index\.ts$/.test(id),
+          includeDependenciesRecursively: false,
+        },
+      ],
+    },
   });
   // For pages with no bundler: minified, and with everything but three.js inside.
   const standalone = { isolith: PORTABLE_ENTRIES.index, ...WEB_ENTRIES };

@@ -1,6 +1,6 @@
 // What a page downloads before its first picture: a Vite app against the built package, watched in Chromium.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build, preview, type Rolldown } from 'vite';
@@ -21,17 +21,20 @@ document.title = 'drawn';`;
 
 const kilobytes = (text: string): number => gzipSync(text).length / 1000;
 
-/** The folder that a module came from. Each is compressed alone and before minifying, so these only rank the parts. */
-function partOf(id: string): string {
-  const path = id.replace(/^.*dist.web./, '');
-  if (path.includes('wasm')) return 'WebAssembly';
-  return path.includes('.wgsl') ? 'WGSL' : (/^vendor.[^/\\]+|^\w+/.exec(path)?.[0] ?? 'Vite');
+/** The part of the engine that a source file belongs to. */
+function partOf(path: string): string {
+  if (path.includes('?wasm')) return 'WebAssembly';
+  return path.includes('.wgsl') ? 'WGSL' : (/.*(?:node_modules|src)\/([^/]+)/.exec(path)?.[1] ?? 'other');
 }
 
+/** The build marks where each source file starts. Parts are compressed alone and unminified, so this only ranks them. */
 function largestParts(chunks: readonly Rolldown.OutputChunk[]): string {
   const parts = new Map<string, string>();
-  for (const [id, { code }] of chunks.flatMap((chunk) => Object.entries(chunk.modules))) {
-    parts.set(partOf(id), (parts.get(partOf(id)) ?? '') + code);
+  const files = chunks.flatMap((chunk) => chunk.moduleIds).filter((id) => /dist.web/.test(id));
+  for (const file of files) {
+    for (const [, path, code] of readFileSync(file, 'utf8').matchAll(/^\/\/#region (.*)$([\s\S]*?)^\/\/#endregion/gm)) {
+      parts.set(partOf(path), (parts.get(partOf(path)) ?? '') + code);
+    }
   }
   return [...parts]
     .map(([name, code]) => ({ name, size: kilobytes(code) }))
