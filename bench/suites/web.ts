@@ -10,6 +10,9 @@ import type { Suite } from '../suite.ts';
 const FOLDER = resolve('.cache/web-app');
 const PARTS_SHOWN = 12;
 
+/** The comment with which the build starts each source file, and the code up to the next. */
+const SOURCE_FILE = /^\/\/ (\S+\/\S+)\n((?:(?!\/\/ \S+\/\S+\n).*\n)*)/gm;
+
 const PAGE = `<link rel="icon" href="data:,"><canvas width="32" height="32"></canvas>
 <script type="module" src="/app.js"></script>`;
 
@@ -27,12 +30,12 @@ function partOf(path: string): string {
   return path.includes('.wgsl') ? 'WGSL' : (/.*(?:node_modules|src)\/([^/]+)/.exec(path)?.[1] ?? 'other');
 }
 
-/** The build marks where each source file starts. Parts are compressed alone and unminified, so this only ranks them. */
+/** Parts are compressed alone and unminified, so this only ranks them. */
 function largestParts(chunks: readonly Rolldown.OutputChunk[]): string {
   const parts = new Map<string, string>();
   const files = chunks.flatMap((chunk) => chunk.moduleIds).filter((id) => /dist.web/.test(id));
   for (const file of files) {
-    for (const [, path, code] of readFileSync(file, 'utf8').matchAll(/^\/\/#region (.*)$([\s\S]*?)^\/\/#endregion/gm)) {
+    for (const [, path, code] of readFileSync(file, 'utf8').matchAll(SOURCE_FILE)) {
       parts.set(partOf(path), (parts.get(partOf(path)) ?? '') + code);
     }
   }

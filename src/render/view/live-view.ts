@@ -15,7 +15,7 @@ import { matrixCamera } from './matrix-camera.ts';
 import { type Exposure, MovingFrames } from './moving-frames.ts';
 import type { Overlays } from './overlays.ts';
 import { Pacer, shrunk } from './pacer.ts';
-import { compileRestKernels, RestingPicture, type RestKernels } from './resting-picture.ts';
+import type { RestingPicture, RestKernels } from './resting-picture.ts';
 import type { Screen } from './screen.ts';
 
 const LIMITS_BY_DEVICE = {
@@ -148,13 +148,16 @@ export class LiveView {
     if (this.#restKernels?.variant !== stage.variant) {
       const kernels: Compilation = { variant: stage.variant };
       this.#restKernels = kernels;
-      compileRestKernels(stage).then(
-        (ready) => Object.assign(kernels, { ready }),
-        (failure) => Object.assign(kernels, { failure }),
-      );
+      import('./resting-picture.ts')
+        .then(({ compileRestKernels }) => compileRestKernels(stage))
+        .then(
+          (ready) => Object.assign(kernels, { ready }),
+          (failure) => Object.assign(kernels, { failure }),
+        );
     }
     if (this.#restKernels?.failure) throw this.#restKernels.failure;
     if (!this.#restKernels?.ready) return undefined;
+    const { RestingPicture } = await import('./resting-picture.ts');
     this.#rest = new RestingPicture(
       stage,
       this.#space,
