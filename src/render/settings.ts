@@ -31,7 +31,7 @@ export interface PictureOptions {
   /** The most samples that a pixel takes. For `final`, the default depends on the device and the size. */
   readonly samples?: number;
   readonly seed?: number;
-  /** The moment of an animated scene, in seconds. */
+  /** The moment of an animated scene, in seconds. By default, the scene's own `time`. */
   readonly time?: number;
   /** Replaces keys of the scene's camera. */
   readonly camera?: Camera;
@@ -98,6 +98,8 @@ export function resolveSettings(
   options: PictureOptions,
   device: Pick<DeviceInfo, 'accelerated'>,
 ): RenderSettings {
+  if (typeof scene?.at !== 'function')
+    throw new IsolithError('A renderer draws a Scene. Wrap shapes or a world in new Scene(…).');
   checkOptions(options);
   const {
     width = 1280,
@@ -105,7 +107,7 @@ export function resolveSettings(
     quality = 'preview',
     pass = 'color',
     seed = 0,
-    time = 0,
+    time = scene.time,
     strategy = 'both',
   } = options;
   const { denoise = true, bounces = 256, output = pass === 'depth' || pass === 'id' ? 'floats' : 'bytes' } = options;

@@ -46,6 +46,17 @@ describe('framing', () => {
     },
   );
 
+  test('allows for what blends add, and stays tight through many turned groups', async () => {
+    const swollen = [{ type: 'sphere' }, { type: 'box', position: [2, 0, 0], blend: 100 }];
+    let nested = { type: 'sphere' };
+    for (let level = 0; level < 30; level++) nested = { type: 'group', rotation: [0, 12, 0], children: [nested] };
+    for (const objects of [swollen, [nested]]) {
+      const { fill, isCut } = extentOf(await render({ objects }, { pass: 'depth' }));
+      expect(isCut).toBe(false);
+      expect(fill).toBeGreaterThan(0.4);
+    }
+  });
+
   test('suits every angle of a turntable, and ignores a ground plane', async () => {
     for (const turn of [0, 60, 135, 280]) {
       expect(extentOf(await render(model(), { camera: { turn }, pass: 'depth', width: 64, height: 48 })).isCut).toBe(

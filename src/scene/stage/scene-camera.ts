@@ -1,5 +1,5 @@
-import { type Bounds, isEmpty, isFiniteBounds, overlap, transformBounds } from '../../math/bounds.ts';
-import { parentFromNode } from '../../math/transform.ts';
+import { type Bounds, inflate, isEmpty, isFiniteBounds, overlap, transformBounds } from '../../math/bounds.ts';
+import { compose, IDENTITY, parentFromNode, type Transform } from '../../math/transform.ts';
 import { perAxis } from '../../math/vector.ts';
 import { CHUNK_SIZE } from '../../voxel/storage/layout.ts';
 import type { VoxelWorld } from '../../voxel/world.ts';
@@ -20,24 +20,35 @@ export function sceneCamera(document: SceneDocument, aspect: number, override?: 
 function subjectParts(document: SceneDocument): Bounds[] {
   const whole = subjectBounds(document);
   if (!isFiniteBounds(whole)) return [];
-  const parts = partsOf(document.objects, document).map((part) => overlap(part, whole));
+  const parts = partsOf(document.objects, document, IDENTITY).map((part) => overlap(part, whole));
   return parts.some((part) => !isEmpty(part)) ? parts : [whole];
 }
 
-function partsOf(nodes: readonly SceneNode[], document: SceneDocument): Bounds[] {
+/** Each box is transformed once, since a box around a turned box grows at every level. */
+function partsOf(nodes: readonly SceneNode[], document: SceneDocument, worldFromParent: Transform): Bounds[] {
   const boundsOf = (objects: readonly SceneNode[]): Bounds[] =>
-    [subjectBounds({ ...document, objects })].filter(isFiniteBounds);
+    [subjectBounds({ ...document, objects })]
+      .filter(isFiniteBounds)
+      .map((box) => transformBounds(worldFromParent, box));
   const onlyJoins = nodes.every(({ op = 'union' }) => op === 'union' || op === 'subtract');
   if (nodes.length > MOST_PARTS || !onlyJoins) return boundsOf(nodes);
-  return nodes.flatMap((node, index) => {
-    if (node.hidden || (index > 0 && node.op === 'subtract')) return [];
+  const solids = nodes.filter((node, index) => !node.hidden && (index === 0 || node.op !== 'subtract'));
+  const parts = solids.flatMap((node) => {
     if (node.modifiers?.length) return boundsOf([node]);
-    let inner: Bounds[] | undefined;
-    if (node.type === 'group') inner = partsOf(node.children, document);
-    else if (node.type === 'voxels' && node.world) inner = chunkBoxes(node.world, MOST_PARTS / nodes.length);
-    const transform = parentFromNode(node);
-    return inner?.map((part) => transformBounds(transform, part)) ?? boundsOf([node]);
+    if (node.type === 'group') return partsOf(node.children, document, compose(worldFromParent, parentFromNode(node)));
+    const chunks = node.type === 'voxels' && node.world && chunkBoxes(node.world, MOST_PARTS / nodes.length);
+    if (!chunks) return boundsOf([node]);
+    const worldFromNode = compose(worldFromParent, parentFromNode(node));
+    return chunks.map((chunk) => transformBounds(worldFromNode, chunk));
   });
+  // A join swells a solid by a quarter of its width (a chamfer, half), and no run of joins by more than the widest.
+  const widths = solids.slice(1).map(({ blend = 0, chamfer }) => (chamfer ? 2 * chamfer : blend));
+  const swelling = Math.min(
+    Math.max(0, ...widths),
+    widths.reduce((sum, width) => sum + width / 4, 0),
+  );
+  const stretch = Math.max(...[0, 4, 8].map((column) => Math.hypot(...worldFromParent.subarray(column, column + 3))));
+  return swelling > 0 ? parts.map((part) => inflate(part, swelling * stretch)) : parts;
 }
 
 function chunkBoxes(world: VoxelWorld, most: number): Bounds[] | undefined {
