@@ -157,7 +157,7 @@ for (let count = 0; count < 190; count++) {
 }
 
 export default new Scene({
-  camera: { position: [104, 50, 208], target: [-16, 29, -10], fov: 29, aperture: 2.2, focus: 245 },
+  camera: { position: [104, 50, 208], target: [-16, 29, -10], fov: 29, aperture: 1.3, focus: 245 },
   environment: { type: 'gradient', top: '#27407a', horizon: '#35508c', bottom: '#10182c' },
   lights: [{ type: 'sun', name: 'moon', direction: [0.7, 0.9, -0.6], color: '#8fb0ff', intensity: 0.8, angle: 4 }],
   film: { bloom: 0.12, exposure: 0.25 },

@@ -1,21 +1,26 @@
 // Encoders that work in browsers too. Node writes files a band of rows at a time instead: see node/pictures.
 import { IsolithError } from '../base/errors.ts';
-import type { BytePicture } from './picture.ts';
+import { isFloatPicture, type Picture } from './picture.ts';
+
+function bytesOf(picture: Picture): Uint8ClampedArray {
+  if (isFloatPicture(picture)) throw new IsolithError("This picture holds floats. Render it with output: 'bytes'.");
+  return picture.data as Uint8ClampedArray;
+}
 
 /** The bytes of a PNG file. */
-export async function encodePng({ width, height, data }: BytePicture): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodePng(picture: Picture): Promise<Uint8Array<ArrayBuffer>> {
   const { encode } = await import('fast-png');
-  return new Uint8Array(encode({ width, height, data }));
+  return new Uint8Array(encode({ width: picture.width, height: picture.height, data: bytesOf(picture) }));
 }
 
 /** The bytes of a looping GIF file. The frames must have one size. */
-export async function encodeGif(frames: readonly BytePicture[], { fps = 25 } = {}): Promise<Uint8Array<ArrayBuffer>> {
+export async function encodeGif(frames: readonly Picture[], { fps = 25 } = {}): Promise<Uint8Array<ArrayBuffer>> {
   if (frames.length === 0) throw new IsolithError('A GIF needs at least one frame.');
   const { Encoder } = await import('modern-gif');
   const encoder = new Encoder({ width: frames[0].width, height: frames[0].height });
-  for (const { data } of frames) {
+  for (const frame of frames) {
     // Disposal 2 clears each frame, so that earlier ones do not show through a transparent background.
-    await encoder.encode({ data: new Uint8ClampedArray(data), delay: 1000 / fps, disposal: 2 });
+    await encoder.encode({ data: new Uint8ClampedArray(bytesOf(frame)), delay: 1000 / fps, disposal: 2 });
   }
   return new Uint8Array(await encoder.flush());
 }

@@ -6,7 +6,9 @@ import { fromJSONSchema } from 'zod';
 import { isolith, ROOT } from '../support/cli.ts';
 
 const cwd = join(ROOT, 'examples');
-const names = readdirSync(cwd).filter((name) => /\.(ts|jsonc?)$/.test(name));
+const names = ['.', 'gallery']
+  .flatMap((folder) => readdirSync(join(cwd, folder)).map((name) => join(folder, name)))
+  .filter((name) => /\.(ts|jsonc?)$/.test(name));
 
 test.concurrent.each(names)('%s loads, and is not empty', async (name) => {
   const { stdout, stderr } = await isolith(['info', name, '--json'], { cwd });

@@ -34,3 +34,9 @@ test('a GIF holds each frame, and a transparent one hides those before it', asyn
     ...COLORS[2],
   ]);
 });
+
+test('PNG and GIF refuse a picture of floats, and say how to get bytes', async () => {
+  const floats = { width: 1, height: 1, channels: 4, data: new Float32Array(4) };
+  await expect(encodePng(floats)).rejects.toThrow("output: 'bytes'");
+  await expect(encodeGif([floats])).rejects.toThrow("output: 'bytes'");
+});

@@ -55,6 +55,8 @@ export const PICTURE_EXTENSIONS: readonly string[] = Object.keys(FORMATS);
 export function pictureFormatOf(path: string): PictureFormat {
   const format = FORMATS[extname(path).toLowerCase()];
   if (!format)
-    throw new OptionError(`Cannot tell the format of ${path}. End it in one of ${PICTURE_EXTENSIONS.join(', ')}.`);
+    throw new OptionError(
+      `Cannot tell the format of ${path}. End it in one of ${PICTURE_EXTENSIONS.join(', ')}, or in / for a folder.`,
+    );
   return format();
 }
