@@ -1,6 +1,6 @@
-// Studio's main thread, in Chromium. It needs `npm run build`, and CHROMIUM unless that is /usr/bin/chromium.
-// Frames are drawn by WebGPU, in software if need be, whose
-// time is spent in another process and is not counted.
+// The main thread's time in Studio, drawing with WebGPU in Chromium. It needs `npm run build`, and CHROMIUM unless that
+// is /usr/bin/chromium. A software adapter takes seconds a frame, so there the kernels that run for each pixel return at
+// once. The page makes the same calls either way.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -20,16 +20,20 @@ interface Probe {
 declare const probe: Probe;
 
 /** Runs in the page. It counts compiles, and tells when a frame is shown. */
-function installProbe(): void {
+function installProbe(skipsPixels: boolean): void {
   const counts: Probe = { compiles: 0, onFrame() {} };
   Object.assign(globalThis, { probe: counts });
-  const before = (holder: object, method: string, hook: () => void): void => {
+  const before = (holder: object, method: string, hook: (first: never) => void): void => {
     const original = Reflect.get(holder, method);
     Reflect.set(holder, method, function (this: unknown, ...rest: unknown[]) {
-      hook();
+      hook(rest[0] as never);
       return original.apply(this, rest);
     });
   };
+  before(GPUDevice.prototype, 'createShaderModule', (shader: { code: string }) => {
+    if (skipsPixels)
+      shader.code = shader.code.replace(/@workgroup_size\(\w+, *\w+\)[^{]*\{/g, '$& if (true) { return; }');
+  });
   before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
   for (const method of ['createComputePipeline', 'createComputePipelineAsync'])
     before(GPUDevice.prototype, method, () => counts.compiles++);
@@ -124,14 +128,18 @@ const WORKLOADS = [
   },
 ];
 
-async function run(browser: Browser, { work, scene, measure }: (typeof WORKLOADS)[number], report: Context['report']) {
+async function run(
+  browser: Browser,
+  { work, scene, measure }: (typeof WORKLOADS)[number],
+  { device, report }: Context,
+) {
   const folder = mkdtempSync(join(tmpdir(), 'isolith-'));
   writeFileSync(join(folder, 'scene.json'), JSON.stringify(scene));
   const server = spawn(process.execPath, ['dist/cli.js', 'studio', join(folder, 'scene.json'), '--port', '0']);
   const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
   try {
     page.setDefaultTimeout(180_000);
-    await page.addInitScript(installProbe);
+    await page.addInitScript(installProbe, !device.info.accelerated);
     await page.goto(`${String(await once(server.stdout, 'data')).trim()}?device=gpu`);
     await page.getByText('WebGPU', { exact: true }).waitFor();
     report({ work, ...(await measure(page)) });
@@ -142,12 +150,13 @@ async function run(browser: Browser, { work, scene, measure }: (typeof WORKLOADS
   }
 }
 
-const studio: Suite = async ({ device, wants, report }) => {
+const studio: Suite = async (context) => {
+  const { device, wants } = context;
   const software = ['--use-webgpu-adapter=swiftshader', '--use-vulkan=swiftshader', '--use-angle=swiftshader'];
   const args = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', ...(device.info.accelerated ? [] : software)];
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args });
   try {
-    for (const workload of WORKLOADS) if (wants(workload.work)) await run(browser, workload, report);
+    for (const workload of WORKLOADS) if (wants(workload.work)) await run(browser, workload, context);
   } finally {
     await browser.close();
   }

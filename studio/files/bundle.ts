@@ -1,4 +1,4 @@
-import { encode, type Files, load, memoryFiles } from 'isolith';
+import { encode, type Files, load, memoryFiles, type Scene } from 'isolith';
 import type { TaskControl } from '../state/notices.ts';
 import type { Project } from '../state/project.ts';
 
@@ -31,4 +31,10 @@ export async function loadBundle(name: string, bundle: Bundle, control?: Partial
   };
   const scene = await load(new Blob([bundle.text]), { ...control, name: `${stemOf(name)}.json`, files });
   return { name, scene, assets };
+}
+
+/** A copy that names no file, and so is saved along with whichever project takes it in. */
+export async function selfContained(scene: Scene): Promise<Scene> {
+  const { bytes } = await encode(scene, 'copy.isolith');
+  return load(bytes, { name: 'copy.isolith' });
 }

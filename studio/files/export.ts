@@ -1,4 +1,4 @@
-import type { RenderOptions, SaveOptions } from 'isolith';
+import { type RenderOptions, type SaveOptions, stringifyScene } from 'isolith';
 import { notify, runTask, type TaskControl } from '../state/notices.ts';
 import { currentScene, project } from '../state/project.ts';
 import { deviceChoice } from '../viewport/draw-loop.ts';
@@ -39,6 +39,6 @@ export function save(): Promise<unknown> {
   if (link.peek()?.isWritable) return saveToDisk();
   const { scene } = project.peek();
   return exportScene(
-    scene.worlds.length > 0 || JSON.stringify(scene.document).includes('"src":') ? '.isolith' : '.json',
+    scene.worlds.length > 0 || stringifyScene(scene, { standIns: true }).includes('"src":') ? '.isolith' : '.json',
   );
 }

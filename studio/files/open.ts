@@ -1,12 +1,12 @@
 // The ways in which a scene gets into Studio.
 import { batch } from '@preact/signals';
-import { encode, load, Orbit, Scene } from 'isolith';
+import { Orbit, Scene } from 'isolith';
 import { ask, notify, runTask, type TaskControl } from '../state/notices.ts';
 import { edit, edits, type Project, project, select, setProject } from '../state/project.ts';
 import { screen, shows } from '../state/workspace.ts';
 import { resetView, view } from '../viewport/view.ts';
 import { continueDraft, flushAutosave } from './autosave.ts';
-import { loadBundle } from './bundle.ts';
+import { loadBundle, selfContained } from './bundle.ts';
 import { type Draft, readDraft } from './drafts.ts';
 import { inBackground } from './in-background.ts';
 import { link } from './link.ts';
@@ -61,12 +61,6 @@ export async function readProject(files: GivenFiles, control: TaskControl): Prom
   }
   const name = nameOf(files);
   return loadBundle(name, await inBackground('read', { name, files }, control), control);
-}
-
-/** A copy that names no file, and so is saved along with whichever project takes it in. */
-async function selfContained(scene: Scene): Promise<Scene> {
-  const { bytes } = await encode(scene, 'copy.isolith');
-  return load(bytes, { name: 'copy.isolith' });
 }
 
 async function setSky(path: string, files: GivenFiles, control: TaskControl): Promise<void> {

@@ -12,6 +12,7 @@ import { Fields } from '../ui/fields.tsx';
 import { iconOf, OPERATION_ICONS } from '../ui/icons.ts';
 import { Menu } from '../ui/menu.tsx';
 import { NumberField } from '../ui/number-field.tsx';
+import { Profile, profileKindOf } from './profile.tsx';
 
 /** Keys that say how a file was read. Changing one means reading it again, which the JSON pane does. */
 const hasFile = (handle: NodeHandle): boolean => handle.node.type === 'voxels' || 'samples' in handle.node;
@@ -166,11 +167,12 @@ function NodeForm({ handle }: { handle: NodeHandle }) {
       kinds,
       names,
       handle.path,
+      profileKindOf(handle),
     ]);
   }).value;
   const { node } = handle;
   const [Icon, schema, subject] = [iconOf(node.type), NODES[node.type], () => nodeSubject(handle)];
-  const own = hasFile(handle) ? [] : ownKeysOf(node.type).filter((key) => key !== 'src');
+  const own = hasFile(handle) ? [] : ownKeysOf(node.type).filter((key) => key !== 'src' && key !== 'profile');
   const rename = (name: string): void => void edit('Rename', () => setValues(subject(), { name: name || undefined }));
   const regenerate = node.type === 'terrain' ? (changes: object) => generateTerrain(changes, handle) : undefined;
   return (
@@ -184,6 +186,7 @@ function NodeForm({ handle }: { handle: NodeHandle }) {
           <Fields subject={subject} schema={schema} keys={own} onSlowChange={regenerate} />
         </Section>
       )}
+      {schema.properties?.profile && <Profile handle={handle} />}
       <Section title="Transform">
         <Fields
           subject={subject}

@@ -3,6 +3,7 @@ import { math, type Vec3, type VoxelMaterial } from 'isolith';
 import { useState } from 'preact/hooks';
 import { edit, shown } from '../state/project.ts';
 import { MATERIAL, NODES, type Schema, SHAPE_TYPES, titleOf } from '../state/schema.ts';
+import { SHAPE_STARTERS } from '../state/starters.ts';
 import { defined, labelOf, type Subject } from '../state/subject.ts';
 import { setter } from '../state/workspace.ts';
 import { activeWorld, brush, LARGEST_RADIUS, SELECTED_SHAPE, worldOf } from '../tools/brush-settings.ts';
@@ -18,7 +19,9 @@ const STARTER_COLORS =
   );
 const MOST_SWATCHES = 512;
 const BRUSHES = {
-  ...Object.fromEntries(SHAPE_TYPES.filter((type) => type !== 'plane').map((type) => [type, titleOf(type)])),
+  ...Object.fromEntries(
+    SHAPE_TYPES.filter((type) => type !== 'plane' && !SHAPE_STARTERS[type]).map((type) => [type, titleOf(type)]),
+  ),
   [SELECTED_SHAPE]: 'The selected shape',
 };
 

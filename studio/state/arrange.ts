@@ -3,6 +3,7 @@ import { math, type NodeHandle, type NodeLike, type Place, type Scene, type Scen
 import { sizeInView, view } from '../viewport/view.ts';
 import { ORIGIN, outermost, placementOf, tidyVector, worldFromNode } from './placement.ts';
 import { edit, select, selection } from './project.ts';
+import { loadCodeFor, SHAPE_STARTERS } from './starters.ts';
 import { nodeSubject, setValues, stillNode } from './subject.ts';
 
 const indexOf = (handle: NodeHandle): number => handle.path?.at(-1) ?? 0;
@@ -16,7 +17,9 @@ function editSelected(label: string, work: (scene: Scene, handles: NodeHandle[])
 }
 
 /** Adds a shape to the selected group, or beside the selected shape, or else where the view is aimed. */
-export function addShape(type: string): void {
+export async function addShape(type: string): Promise<void> {
+  const starter = SHAPE_STARTERS[type];
+  if (starter) await loadCodeFor({ type, ...starter });
   const chosen = selection.peek().at(-1);
   const anchor = chosen && !('world' in chosen.node) && chosen.node.type !== 'plane' ? chosen : undefined;
   const place = anchor?.node.type === 'group' ? { parent: anchor } : anchor && after(anchor);
@@ -26,7 +29,7 @@ export function addShape(type: string): void {
   const beside = anchor?.node.type === 'group' ? ORIGIN : anchor && (stillNode(anchor).position ?? ORIGIN);
   // Exactly where the other shape is, it might be hidden inside it.
   const position = beside ? tidyVector(math.add(beside, [0, scale / 2, 0])) : tidyVector(view.peek().target, 1);
-  const node = type === 'plane' ? { type } : { type, position, ...(scale !== 1 && { scale }) };
+  const node = type === 'plane' ? { type } : { type, ...starter, position, ...(scale !== 1 && { scale }) };
   const added = edit(`Add ${type}`, (scene) => scene.add(node as NodeLike, place));
   if (added) select([added]);
 }

@@ -23,7 +23,7 @@ export interface Schema {
 
 const root = sceneJsonSchema() as Record<'properties' | 'definitions', Record<string, Schema>>;
 
-const byType = (variants: readonly Schema[] = []): Record<string, Schema> =>
+export const byType = (variants: readonly Schema[] = []): Record<string, Schema> =>
   Object.fromEntries(variants.map((variant) => [variant.properties?.type.const, variant]));
 
 const resolved = ({ $ref = '' }: Schema): Schema => root.definitions[$ref.replace('#/definitions/', '')];
@@ -46,7 +46,7 @@ const FAMILIAR = ['box', 'sphere', 'cylinder', 'cone', 'torus', 'capsule'];
 
 /** The shapes that can be added as they are, the familiar ones first. */
 export const SHAPE_TYPES = [...new Set([...FAMILIAR, ...Object.keys(NODES)])].filter(
-  (type) => NODES[type]?.required?.length === 1 && !NODES[type].properties?.src && type !== 'group',
+  (type) => NODES[type]?.required?.length === 1 && !['group', 'voxels', 'terrain', 'mesh'].includes(type),
 );
 
 /** `featureSize` reads as "Feature size". */

@@ -40,19 +40,16 @@ function Field({ subject, schema: holder, at = [], onSlowChange, name }: FieldsP
     edit('Keyframe', () => toggleKeyframe(subject(), key, value));
   }
 
+  const isSet = valueAt(data, path) !== undefined || track !== undefined;
   if (schema.properties) {
     return (
       <>
         <Row label={label} hint={schema.description} extras>
           {isOptional && (
-            <Switch
-              label={label}
-              value={value !== undefined}
-              onChange={(isOn) => change(isOn ? starterOf(schema) : undefined)}
-            />
+            <Switch label={label} value={isSet} onChange={(isOn) => change(isOn ? starterOf(schema) : undefined)} />
           )}
         </Row>
-        {value !== undefined && (
+        {isSet && (
           <div class="nested">
             <Fields subject={subject} schema={schema} at={path} />
           </div>
@@ -60,7 +57,6 @@ function Field({ subject, schema: holder, at = [], onSlowChange, name }: FieldsP
       </>
     );
   }
-  const isSet = valueAt(data, path) !== undefined || track !== undefined;
   const hasKeyframe = track?.some(isNow) ?? false;
   const extras = (
     <>

@@ -12,6 +12,8 @@ const PLANES = [-0.98, 0, 0.98];
 /** An outer plane that is filled less than this only grazes a curve, and would be clutter. */
 const LEAST_FACE = 0.3;
 const MOST_REMEMBERED = 256;
+/** What loading adds to a node. Its `src` already tells them apart. */
+const ATTACHMENTS = ['samples', 'world', 'font'];
 const CORNERS = [
   [0, 0],
   [1, 0],
@@ -70,7 +72,7 @@ function trace(form: SceneNode): Wires {
 export function wiresOf(node: SceneNode, mayTrace = true): Wires | undefined {
   if (byNode.has(node)) return byNode.get(node);
   const { position, rotation, quaternion, scale, op, blend, chamfer, name, color, material, hidden, ...form } = node;
-  const key = JSON.stringify(form, (field, value) => (field === 'samples' || field === 'world' ? undefined : value));
+  const key = JSON.stringify(form, (field, value) => (ATTACHMENTS.includes(field) ? undefined : value));
   const wires = byForm.get(key) ?? (mayTrace ? trace(form) : undefined);
   if (!wires) return undefined;
   if (byForm.size >= MOST_REMEMBERED) byForm.clear();

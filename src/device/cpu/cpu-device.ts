@@ -1,19 +1,8 @@
+import { Turns } from '../../base/turns.ts';
 import type { DeviceInfo } from '../device.ts';
 import { HostDevice } from './host-device.ts';
 import type { CpuKernel } from './loaded-program.ts';
 import { Crew, type Threading } from './threads/crew.ts';
-
-/** How long work may keep timers, signals and input waiting. */
-const TURN_MILLISECONDS = 8;
-
-/** Unlike a timer, a message is neither delayed nor throttled in a hidden tab. */
-function nextTurn(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(0);
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-  });
-}
 
 /**
  * The device that needs no driver: kernels run as WebAssembly on all cores. A dispatch has finished when it returns,
@@ -23,7 +12,7 @@ export class CpuDevice extends HostDevice {
   override readonly info: DeviceInfo;
   protected override readonly threads: number;
   #crew: Crew | undefined;
-  #lastTurn = performance.now();
+  readonly #turns = new Turns();
 
   constructor(threading: Threading) {
     super();
@@ -34,9 +23,7 @@ export class CpuDevice extends HostDevice {
 
   /** The work is done by now, so this only gives the event loop a turn when one is due. */
   override async finish(): Promise<void> {
-    if (performance.now() - this.#lastTurn < TURN_MILLISECONDS) return;
-    await nextTurn();
-    this.#lastTurn = performance.now();
+    if (this.#turns.isDue) await this.#turns.give();
   }
 
   override dispose(): void {

@@ -1,5 +1,6 @@
 // A world as bytes: its palette, then each different chunk once as runs of equal cells, with the places where it stands.
 import { IsolithError } from '../../base/errors.ts';
+import { Turns } from '../../base/turns.ts';
 import type { Vec3 } from '../../math/vector.ts';
 import { CHUNK_CELLS, MAX_MATERIAL, type VoxelMaterial, VoxelWorld } from '../../voxel/world.ts';
 import { hashOf } from '../assets/hash.ts';
@@ -50,40 +51,82 @@ function decodeRuns(runs: Uint8Array, cells: Uint16Array): Uint16Array {
   return cells;
 }
 
-interface Pattern {
-  readonly runs: Uint8Array;
-  readonly places: number[];
-}
-
 const sameBytes = (a: Uint8Array, b: Uint8Array): boolean =>
   a.length === b.length && a.every((byte, at) => byte === b[at]);
 
-export function encodeWorld(world: VoxelWorld): Uint8Array {
-  const [cells, scratch] = [new Uint16Array(CHUNK_CELLS), new Uint8Array(MOST_RUN_BYTES)];
-  const patterns = new Map<number, Pattern>();
+/** A world's chunks as runs, where equal chunks share theirs. */
+class Encoding {
+  #chunks: { place: Vec3; runs: Uint8Array }[] = [];
+  readonly #patterns = new Map<number, Uint8Array>();
+  readonly #cells = new Uint16Array(CHUNK_CELLS);
+  readonly #scratch = new Uint8Array(MOST_RUN_BYTES);
+
+  constructor(private readonly world: VoxelWorld) {}
+
+  add(place: Vec3): void {
+    const [uniform, scratch] = [this.world.uniformChunk(...place), this.#scratch];
+    if (uniform === 0) return;
+    const runs =
+      uniform === undefined
+        ? encodeRuns(this.world.readChunk(...place, this.#cells), scratch)
+        : scratch.subarray(0, putVarint(scratch, putVarint(scratch, 0, CHUNK_CELLS), uniform));
+    let key = hashOf(runs);
+    while (!sameBytes(this.#patterns.get(key) ?? runs, runs)) key--;
+    const shared = this.#patterns.get(key) ?? runs.slice();
+    this.#patterns.set(key, shared);
+    this.#chunks.push({ place, runs: shared });
+  }
+
+  /** Reads these chunks again. Their keys are their places as text. */
+  refresh(changed: ReadonlyMap<string, Vec3>): void {
+    if (changed.size > 0) this.#chunks = this.#chunks.filter(({ place }) => !changed.has(String(place)));
+    for (const place of changed.values()) this.add(place);
+  }
+
+  bytes(): Uint8Array {
+    const placesByRuns = new Map<Uint8Array, number[]>();
+    // In one order, so that equal worlds give equal bytes.
+    this.#chunks.sort(({ place: a }, { place: b }) => a[1] - b[1] || a[2] - b[2] || a[0] - b[0]);
+    for (const { place, runs } of this.#chunks) {
+      if (!placesByRuns.get(runs)?.push(...place)) placesByRuns.set(runs, [...place]);
+    }
+    const palette = new TextEncoder().encode(JSON.stringify(Object.fromEntries(this.world.materials)));
+    const records = [...placesByRuns].flatMap(([runs, places]) => [
+      ...sized(runs),
+      int32Bytes([places.length / 3, ...places]),
+    ]);
+    return joinBytes(sized(palette).concat(records));
+  }
+}
+
+function chunksToSave(world: VoxelWorld): Vec3[] {
   const places = world.chunks();
   // What could not be loaded again is not saved.
   checkChunkCount(places.length);
-  // In one order, so that equal worlds give equal bytes.
-  for (const place of places.sort((a, b) => a[1] - b[1] || a[2] - b[2] || a[0] - b[0])) {
-    const uniform = world.uniformChunk(...place);
-    const runs =
-      uniform === undefined
-        ? encodeRuns(world.readChunk(...place, cells), scratch)
-        : scratch.subarray(0, putVarint(scratch, putVarint(scratch, 0, CHUNK_CELLS), uniform));
-    let key = hashOf(runs);
-    while (!sameBytes(patterns.get(key)?.runs ?? runs, runs)) key--;
-    const pattern = patterns.get(key) ?? { runs: runs.slice(), places: [] };
-    pattern.places.push(...place);
-    patterns.set(key, pattern);
+  return places;
+}
+
+export function encodeWorld(world: VoxelWorld): Uint8Array {
+  const encoding = new Encoding(world);
+  for (const place of chunksToSave(world)) encoding.add(place);
+  return encoding.bytes();
+}
+
+/** Leaves the thread free meanwhile. The world may be edited, and the bytes are of how it is at the end. */
+export async function encodeWorldInTurns(world: VoxelWorld, signal?: AbortSignal): Promise<Uint8Array> {
+  const [encoding, turns, changed] = [new Encoding(world), new Turns(), new Map<string, Vec3>()];
+  const stop = world.onChange((place) => place && changed.set(String(place), place));
+  try {
+    for (const place of chunksToSave(world)) {
+      if (turns.isDue) await turns.give();
+      signal?.throwIfAborted();
+      encoding.add(place);
+    }
+  } finally {
+    stop();
   }
-  const palette = new TextEncoder().encode(JSON.stringify(Object.fromEntries(world.materials)));
-  const records = [...patterns.values()].flatMap(({ runs, places }) => [
-    ...sized(runs),
-    int32Bytes([places.length / 3]),
-    int32Bytes(places),
-  ]);
-  return joinBytes(sized(palette).concat(records));
+  encoding.refresh(changed);
+  return encoding.bytes();
 }
 
 function paletteOf(bytes: Uint8Array): [string, VoxelMaterial][] {
@@ -94,12 +137,15 @@ function paletteOf(bytes: Uint8Array): [string, VoxelMaterial][] {
   }
 }
 
-export function decodeWorld(bytes: Uint8Array): VoxelWorld {
+export async function decodeWorld(bytes: Uint8Array, signal?: AbortSignal): Promise<VoxelWorld> {
+  const turns = new Turns();
   const [reader, world, cells] = [new ByteReader(bytes, 'little'), new VoxelWorld(), new Uint16Array(CHUNK_CELLS)];
   const nextPlace = (): Vec3 => [reader.int32(), reader.int32(), reader.int32()];
   for (const [index, material] of paletteOf(takeSized(reader))) world.setMaterial(Number(index), material);
   let chunkCount = 0;
   while (reader.remaining > 0) {
+    if (turns.isDue) await turns.give();
+    signal?.throwIfAborted();
     decodeRuns(takeSized(reader), cells);
     const [count, first] = [reader.count(12), nextPlace()];
     chunkCount += count;

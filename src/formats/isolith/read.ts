@@ -26,7 +26,10 @@ export async function readEntries(entries: ReadonlyMap<string, Uint8Array>, task
     if (holdsDecodedAsset(holder)) return decodeAsset(holder, source, {});
     const bytes = holder.src === undefined ? undefined : entry(holder.src);
     const isStored = bytes && holder.type === 'voxels';
-    return { src: undefined, world: isStored ? decodeWorld(bytes) : await terrainFor(holder, bytes, task) };
+    return {
+      src: undefined,
+      world: isStored ? await decodeWorld(bytes, task.signal) : await terrainFor(holder, bytes, task),
+    };
   }
 
   const attachments = new Map<string, object>();

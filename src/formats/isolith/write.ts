@@ -1,31 +1,42 @@
 import { IsolithError } from '../../base/errors.ts';
-import { type AssetHolder, assetOf, mapAssetHolders } from '../../scene/assets.ts';
+import { type AssetHolder, assetHoldersOf, assetOf, mapAssetHolders } from '../../scene/assets.ts';
 import type { SceneDocument } from '../../scene/document.ts';
 import { stringifyDocument } from '../../scene/parse/stringify.ts';
 import { editsOf } from '../../scene/terrain.ts';
 import { isEndless } from '../../voxel/terrain/is-endless.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
 import { contentsOf, withWorldIn } from '../assets/detach.ts';
 import type { Writer } from '../format.ts';
 import { joinPath } from '../paths.ts';
-import { encodeWorld } from './cells.ts';
+import { encodeWorld, encodeWorldInTurns } from './cells.ts';
 import { pack, SCENE_ENTRY } from './container.ts';
 
-export const write: Writer = async ({ document, signal }) => ({ bytes: await pack(entriesOf(document, signal)) });
+export const write: Writer = async ({ document, signal }) => {
+  const encoded = new Map<VoxelWorld, Uint8Array>();
+  for (const { type, world } of assetHoldersOf(document)) {
+    if (type !== 'voxels' || !world || isEndless(world) || encoded.has(world)) continue;
+    encoded.set(world, await encodeWorldInTurns(world, signal));
+  }
+  return { bytes: await pack(entriesOf(document, encoded)) };
+};
 
 /** The scene's text, and each of its worlds and assets, by name. Equal scenes give equal entries. */
-export function entriesOf(document: SceneDocument, signal?: AbortSignal): Map<string, Uint8Array> {
+export function entriesOf(
+  document: SceneDocument,
+  encoded?: ReadonlyMap<VoxelWorld, Uint8Array>,
+): Map<string, Uint8Array> {
   const entries = new Map<string, Uint8Array>();
   const stored = new Map<object | undefined, string | undefined>();
 
   /** Adds a holder's asset to the entries, and returns its `src`. Untouched terrain needs none. */
   function store(holder: AssetHolder): string | undefined {
-    signal?.throwIfAborted();
     const number = stored.size + 1;
     if (holder.type === 'voxels' && isEndless(holder.world)) {
       throw new IsolithError('a file cannot hold endless land from your own generator. Keep its `saveEdits()`.');
     }
     if (holder.world) {
-      const bytes = holder.type === 'terrain' ? editsOf(holder.world) : encodeWorld(holder.world);
+      const bytes =
+        holder.type === 'terrain' ? editsOf(holder.world) : (encoded?.get(holder.world) ?? encodeWorld(holder.world));
       if (bytes) entries.set(`${holder.type}/${number}`, bytes);
       return bytes && `${holder.type}/${number}`;
     }

@@ -1,0 +1,44 @@
+// What new shapes and outlines start as, where their defaults would show little.
+import font from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?url';
+import { loadAssets, type NodeLike, Scene, type SceneNode } from 'isolith';
+import { selfContained } from '../files/bundle.ts';
+import { currentScene, project } from './project.ts';
+
+export const PROFILE_STARTERS: Record<string, object> = {
+  polygon: {
+    points: [
+      [0, 0.6],
+      [-0.35, -0.49],
+      [0.57, 0.19],
+      [-0.57, 0.19],
+      [0.35, -0.49],
+    ],
+  },
+  path: { d: 'M0 -.5H.25Q.5 -.1 .15 .25L.2 .5H0Z' },
+  text: { text: 'Text', size: 0.6 },
+};
+
+const CUSTOM_CODE = `fn sdf(p: vec3f) -> f32 {
+  let wave = sin(14.0 * p.y);
+  return length(p) - 0.5 + 0.03 * wave;
+}`;
+
+export const SHAPE_STARTERS: Record<string, object> = {
+  extrude: { profile: { type: 'polygon', ...PROFILE_STARTERS.polygon } },
+  revolve: { profile: { type: 'path', ...PROFILE_STARTERS.path } },
+  custom: { code: CUSTOM_CODE, lipschitz: 1.5 },
+};
+
+/** Loads the code that a shape needs, so that it can be drawn as soon as it is in the scene. */
+export async function loadCodeFor(node: object): Promise<void> {
+  const { materials } = currentScene().document;
+  await loadAssets(new Scene({ materials, objects: [node as NodeLike] }), { files: project.peek().assets });
+}
+
+/** The keys that give a text outline a font: this one, or else Studio's own. */
+export async function fontKeys(name = 'Inter.woff2', file?: Blob): Promise<object> {
+  const scene = new Scene({ type: 'extrude', profile: { type: 'text', text: 'a' }, src: name } as SceneNode);
+  await loadAssets(scene, { files: { [name]: file ?? (await (await fetch(font)).blob()) } });
+  const { type, profile, ...keys } = Object((await selfContained(scene)).document.objects[0]);
+  return keys;
+}
