@@ -1,6 +1,6 @@
 // The main thread's time in Studio, drawing with WebGPU in Chromium. It needs `npm run build`, and CHROMIUM unless that
-// is /usr/bin/chromium. A software adapter takes seconds a frame, so there the kernels that run for each pixel return at
-// once. The page makes the same calls either way.
+// is /usr/bin/chromium. A software adapter takes seconds a frame, so there every kernel returns at once.
+// The page makes the same calls either way.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
@@ -20,7 +20,7 @@ interface Probe {
 declare const probe: Probe;
 
 /** Runs in the page. It counts compiles, and tells when a frame is shown. */
-function installProbe(skipsPixels: boolean): void {
+function installProbe(skipsKernels: boolean): void {
   const counts: Probe = { compiles: 0, onFrame() {} };
   Object.assign(globalThis, { probe: counts });
   const before = (holder: object, method: string, hook: (first: never) => void): void => {
@@ -31,8 +31,8 @@ function installProbe(skipsPixels: boolean): void {
     });
   };
   before(GPUDevice.prototype, 'createShaderModule', (shader: { code: string }) => {
-    if (skipsPixels)
-      shader.code = shader.code.replace(/@workgroup_size\(\w+, *\w+\)[^{]*\{/g, '$& if (true) { return; }');
+    if (skipsKernels)
+      shader.code = shader.code.replace(/@workgroup_size[^{]*\{/g, '$& if (true) { return; }');
   });
   before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
   for (const method of ['createComputePipeline', 'createComputePipelineAsync'])

@@ -3,8 +3,8 @@ import { batch, signal } from '@preact/signals';
 import { type NodeHandle, Scene, type SceneDocument } from 'isolith';
 import { report } from './notices.ts';
 
-/** Panels follow a drag at this pace, which leaves its frames to the viewport. */
-const PANEL_MILLISECONDS = 150;
+/** Panels follow a drag in the viewport once in so many frames, which leaves the others to the picture. */
+const PANEL_FRAMES = 10;
 
 export interface Project {
   /** A file name, with its extension. */
@@ -26,17 +26,21 @@ export const selection = signal<readonly NodeHandle[]>([]);
 export const time = signal(0);
 export const isPlaying = signal(false);
 /** Stands for the drag or stroke under way. All its edits are one step of the history. */
-export const gesture = signal<object | undefined>(undefined);
+export const gesture = signal<{ readonly isInViewport: boolean } | undefined>(undefined);
 
 export const currentScene = (): Scene => project.peek().scene;
 
-let panelTimer: ReturnType<typeof setTimeout> | undefined;
+let panelRequest = 0;
 let stopListening: (() => void) | undefined;
 
 function refreshPanels(): void {
-  clearTimeout(panelTimer);
-  panelTimer = undefined;
+  cancelAnimationFrame(panelRequest);
+  panelRequest = 0;
   shown.value = { document: currentScene().document };
+}
+
+function refreshPanelsAfter(frames: number): void {
+  panelRequest = requestAnimationFrame(() => (frames > 1 ? refreshPanelsAfter(frames - 1) : refreshPanels()));
 }
 
 function onSceneChange(): void {
@@ -44,8 +48,8 @@ function onSceneChange(): void {
     edits.value = edits.peek() + 1;
     const kept = selection.peek().filter((handle) => handle.path);
     if (kept.length < selection.peek().length) selection.value = kept;
-    if (!gesture.peek()) refreshPanels();
-    else panelTimer ??= setTimeout(refreshPanels, PANEL_MILLISECONDS);
+    if (!gesture.peek()?.isInViewport) refreshPanels();
+    else if (!panelRequest) refreshPanelsAfter(PANEL_FRAMES);
   });
 }
 
@@ -80,13 +84,13 @@ export function edit<Result>(label: string, work: (scene: Scene) => Result): Res
   }
 }
 
-export function beginGesture(): void {
-  gesture.value = {};
+export function beginGesture({ isInViewport = false } = {}): void {
+  gesture.value = { isInViewport };
 }
 
 export function endGesture(): void {
   gesture.value = undefined;
-  if (panelTimer) refreshPanels();
+  if (panelRequest) refreshPanels();
 }
 
 export function select(handles: readonly (NodeHandle | undefined)[]): void {

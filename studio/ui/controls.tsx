@@ -54,8 +54,14 @@ export function Select<Value extends string>({
   options,
   onChange,
 }: ControlProps<Value> & { options: Readonly<Record<string, string>> }) {
+  function onPick({ currentTarget }: { currentTarget: HTMLSelectElement }): void {
+    const picked = currentTarget.value as Value;
+    // It shows the new value only if the change goes through.
+    currentTarget.value = value;
+    onChange(picked);
+  }
   return (
-    <select aria-label={label} value={value} onChange={({ currentTarget }) => onChange(currentTarget.value as Value)}>
+    <select aria-label={label} value={value} onChange={onPick}>
       {Object.entries(options).map(([key, text]) => (
         <option key={key} value={key}>
           {text}

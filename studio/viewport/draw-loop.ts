@@ -14,9 +14,11 @@ import { pass, shows } from '../state/workspace.ts';
 import { offerFrame } from './thumbnail.ts';
 import { cameraOverride, gridSpacing, looksThroughCamera, view, viewportSize } from './view.ts';
 
-const STATUS_MILLISECONDS = 250;
+const STATUS_FRAMES = 15;
 /** The CPU device draws on this thread, so its frames are kept short. */
 const CPU_FRAME_MILLISECONDS = 30;
+/** The time that is shown is the median of so many frames, which leaves out a pause to compile. */
+const TIMED_FRAMES = 7;
 const RETRY_MILLISECONDS = 2000;
 
 export interface DrawStatus {
@@ -65,7 +67,8 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
   let [isWanted, isDrawing, isStopped] = [true, true, false];
   let running: Renderer | undefined;
   let [watched, lost]: (Renderer['device'] | undefined)[] = [];
-  let [pace, publishedAt] = [0, 0];
+  let frameCount = 0;
+  let frameTimes: number[] = [];
 
   async function drawFrames(renderer: Renderer): Promise<void> {
     isDrawing = true;
@@ -79,15 +82,14 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
         fit(canvas, renderer);
         const frame = await renderer.draw(currentScene(), optionsFor(renderer));
         const now = performance.now();
-        const took = now - (last ?? start);
-        [pace, last] = [pace ? pace + 0.2 * (took - pace) : took, now];
+        frameTimes = [...frameTimes.slice(1 - TIMED_FRAMES), now - (last ?? start)];
+        last = now;
         isWanted ||= !frame.converged;
         drawFault.value = undefined;
         // A draft can do without its picture.
         offerFrame(renderer.device, frame).catch(() => {});
-        if (!isWanted || now - publishedAt > STATUS_MILLISECONDS) {
-          publishedAt = now;
-          publish(renderer, frame, pace);
+        if (!isWanted || frameCount++ % STATUS_FRAMES === 0) {
+          publish(renderer, frame, frameTimes.toSorted((a, b) => a - b)[(frameTimes.length - 1) >> 1]);
         }
       } catch (error) {
         drawFault.value = messageOf(error);

@@ -1,5 +1,7 @@
 import { math, type Vec2, type Vec3 } from 'isolith';
-import { edits, selection, time } from '../state/project.ts';
+import type { ComponentChildren } from 'preact';
+import { useRef } from 'preact/hooks';
+import { edits, gesture, selection, time } from '../state/project.ts';
 import { toolName, usesLocalAxes } from '../state/workspace.ts';
 import { ARM_PIXELS, type GizmoFrame, gizmoFrame } from '../tools/gizmo-frame.ts';
 import { Lens } from './lens.ts';
@@ -69,17 +71,25 @@ function locator(lens: Lens, { pivot, axes }: GizmoFrame, centre: Vec2): Locate 
 /** The handles of the move, rotate and scale tools. The inspector's fields do the same from the keyboard. */
 export function Gizmo() {
   for (const cause of [edits, time, selection, view, looksThroughCamera, viewportSize, usesLocalAxes]) cause.value;
-  const tool = toolName.value;
+  const [tool, handles] = [toolName.value, useRef<ComponentChildren>(null)];
   const frame = tool === 'move' || tool === 'rotate' || tool === 'scale' ? gizmoFrame() : undefined;
   const lens = frame && new Lens();
   const centre = frame && lens?.project(frame.pivot);
   if (!frame || !lens || !centre) return null;
-  const locate = locator(lens, frame, centre);
+  // Handles that keep their shape during a drag need no layout or painting: the compositor moves them.
+  if (!gesture.value?.isInViewport || tool === 'rotate') {
+    const locate = locator(lens, frame, centre);
+    handles.current = (
+      <>
+        {tool === 'move' && <Planes locate={locate} />}
+        {tool === 'rotate' ? <Rings locate={locate} /> : <Arms locate={locate} isScale={tool === 'scale'} />}
+        {tool !== 'rotate' && <circle class="handle centre" data-handle="all" r="8" />}
+      </>
+    );
+  }
   return (
-    <svg class="gizmo" aria-hidden="true" style={{ transform: `translate(${centre[0]}px, ${centre[1]}px)` }}>
-      {tool === 'move' && <Planes locate={locate} />}
-      {tool === 'rotate' ? <Rings locate={locate} /> : <Arms locate={locate} isScale={tool === 'scale'} />}
-      {tool !== 'rotate' && <circle class="handle centre" data-handle="all" r="8" />}
-    </svg>
+    <div class="gizmo" style={{ transform: `translate(${centre[0]}px, ${centre[1]}px)` }}>
+      <svg aria-hidden="true">{handles.current}</svg>
+    </div>
   );
 }

@@ -25,10 +25,12 @@ const between = (from: Vec2, to: Vec2): Vec2 => [to[0] - from[0], to[1] - from[1
 export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void {
   const down = new Map<number, Vec2>();
   let press: Press | undefined;
+  let box = stage.getBoundingClientRect();
 
   function placeOf({ clientX, clientY }: MouseEvent): Vec2 {
-    const { left, top } = stage.getBoundingClientRect();
-    return [clientX - left, clientY - top];
+    // Asking during a drag would force a layout for each move.
+    if (!press) box = stage.getBoundingClientRect();
+    return [clientX - box.left, clientY - box.top];
   }
 
   function pointerOf(event: PointerEvent): Pointer {
@@ -64,7 +66,7 @@ export function listenToPointers(stage: HTMLElement, signal: AbortSignal): void 
         pans: event.button === 1 || event.shiftKey,
         mayClick: isMain && !drag,
       };
-      if (drag) beginGesture();
+      if (drag) beginGesture({ isInViewport: true });
       drag?.(pointer);
     }
     stage.setPointerCapture(event.pointerId);
