@@ -31,8 +31,7 @@ function installProbe(skipsKernels: boolean): void {
     });
   };
   before(GPUDevice.prototype, 'createShaderModule', (shader: { code: string }) => {
-    if (skipsKernels)
-      shader.code = shader.code.replace(/@workgroup_size[^{]*\{/g, '$& if (true) { return; }');
+    if (skipsKernels) shader.code = shader.code.replace(/@workgroup_size[^{]*\{/g, '$& if (true) { return; }');
   });
   before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
   for (const method of ['createComputePipeline', 'createComputePipelineAsync'])

@@ -1,9 +1,12 @@
-import { runTask } from '../state/notices.ts';
+// The start page lists each example that has a picture.
+import { runTask, type TaskControl } from '../state/notices.ts';
+import type { Project } from '../state/project.ts';
 import { titleOf } from '../state/schema.ts';
-import { stemOf } from './bundle.ts';
+import { loadBundle, stemOf } from './bundle.ts';
+import { inBackground } from './in-background.ts';
 import { readProject, show } from './open.ts';
 
-const scenes = import.meta.glob<string>(['../../examples/gallery/*.{json,jsonc}', '../../examples/*.jsonc'], {
+const texts = import.meta.glob<string>(['../../examples/*.jsonc', '../../examples/gallery/*.{json,jsonc}'], {
   query: '?raw',
   import: 'default',
 });
@@ -15,15 +18,18 @@ const thumbnails = import.meta.glob<string>('../../docs/images/gallery/*.{webp,j
 
 const fileNameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-export const GALLERY = Object.entries(scenes).map(([path, read]) => {
-  const name = fileNameOf(path);
-  const title = titleOf(stemOf(name));
+async function readExample(stem: string, control: TaskControl): Promise<Project> {
+  const [path, read] = Object.entries(texts).find(([text]) => stemOf(fileNameOf(text)) === stem) ?? [];
+  if (path && read) return readProject({ [fileNameOf(path)]: new Blob([await read()]) }, control);
+  return loadBundle(`${stem}.json`, await inBackground('runExample', stem, control), control);
+}
+
+export const GALLERY = Object.entries(thumbnails).map(([path, thumbnail]) => {
+  const stem = stemOf(fileNameOf(path));
+  const title = titleOf(stem);
   return {
     title,
-    thumbnail: Object.entries(thumbnails).find(([image]) => stemOf(fileNameOf(image)) === stemOf(name))?.[1],
-    open: () =>
-      runTask(`Opening ${title}`, async (control) =>
-        show(await readProject({ [name]: new Blob([await read()]) }, control)),
-      ),
+    thumbnail,
+    open: () => runTask(`Opening ${title}`, async (control) => show(await readExample(stem, control))),
   };
 });

@@ -9,6 +9,7 @@ import {
   load,
   type RenderOptions,
   type SaveOptions,
+  type Scene,
   spriteSheet,
 } from 'isolith';
 import type { TaskControl } from '../state/notices.ts';
@@ -60,7 +61,18 @@ async function read(job: { name: string; files: Record<string, Blob> }, control:
   return bundleOf({ name: job.name, scene: await load(files, control), assets: {} });
 }
 
-export const JOBS = { shoot, write, read };
+const programs = import.meta.glob<Scene>(['../../examples/gallery/*.ts', '../../examples/showcase.ts'], {
+  import: 'default',
+});
+
+/** Builds one of the gallery's scenes that is written as a program. */
+async function runExample(stem: string): Promise<Bundle> {
+  const run = Object.entries(programs).find(([path]) => path.endsWith(`/${stem}.ts`))?.[1];
+  if (!run) throw new Error(`The gallery has no scene named ${stem}.`);
+  return bundleOf({ name: `${stem}.json`, scene: await run(), assets: {} });
+}
+
+export const JOBS = { shoot, write, read, runExample };
 
 export type Jobs = typeof JOBS;
 

@@ -27,7 +27,7 @@ function setFromView(): void {
 export function CameraPanel() {
   const { position, view: named, orbit, projection } = shown.value.document.camera ?? {};
   const placing = position ? ['position'] : named ? ['view'] : orbit ? ['orbit'] : ['view', 'orbit'];
-  const unused = ['position', 'view', 'orbit', projection === 'orthographic' ? 'fov' : 'height'].filter(
+  const unused = ['subject', 'position', 'view', 'orbit', projection === 'orthographic' ? 'fov' : 'height'].filter(
     (key) => !placing.includes(key),
   );
   return (
