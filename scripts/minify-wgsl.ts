@@ -1,5 +1,5 @@
-// Shrinks WGSL functions: short names for parameters and locals, and no needless spaces. Everything at module scope keeps
-// its text, because other files refer to it by name and `link` finds declarations by their lines.
+// Shrinks WGSL: short names, and no needless spaces in functions. Module scope keeps its layout, because `link` finds
+// declarations by their lines.
 
 const FUNCTION_OR_BRACE = /\bfn \w+\(|[{}]/g;
 const TOKEN = /0x[\da-f]+[iu]?|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?[iuf]?|\w+|[-+*/%<>=!&|^~]+|\S/gi;
@@ -43,8 +43,9 @@ function withShortNames(tokens: readonly string[]): string[] {
   });
 }
 
-/** `code` has no comments. */
-export function minifyWgsl(code: string): string {
+/** `written` has no comments. `shortNames` replaces names wherever they are. */
+export function minifyWgsl(written: string, shortNames: ReadonlyMap<string, string> = new Map()): string {
+  const code = written.replace(/\w+/g, (word) => shortNames.get(word) ?? word);
   let [result, copied, depth] = ['', 0, 0];
   let start: number | undefined;
   for (const { 0: mark, index } of code.matchAll(FUNCTION_OR_BRACE)) {

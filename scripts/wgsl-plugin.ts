@@ -1,8 +1,10 @@
 import type { Plugin } from 'rolldown';
 import { minifyWgsl } from './minify-wgsl.ts';
+import { shortWgslNames } from './wgsl-names.ts';
 
 /** Imports `.wgsl` files as strings, without comments or indentation. */
 export function wgslPlugin({ minify = false } = {}): Plugin {
+  const shortNames = minify ? shortWgslNames('src') : undefined;
   return {
     name: 'wgsl',
     transform: {
@@ -10,7 +12,7 @@ export function wgslPlugin({ minify = false } = {}): Plugin {
       handler(source) {
         const bare = source.replace(/^ +| *\/\/.*$/gm, '').replace(/\n+/g, '\n');
         return {
-          code: `export default ${JSON.stringify(minify ? minifyWgsl(bare) : bare)};`,
+          code: `export default ${JSON.stringify(shortNames ? minifyWgsl(bare, shortNames) : bare)};`,
           moduleType: 'js',
           map: null,
         };

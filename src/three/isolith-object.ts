@@ -62,6 +62,8 @@ export class IsolithObject extends Mesh<BufferGeometry, FrameMaterial> {
   #home: { renderer: WebGPURenderer; shared: SharedDevice; tracer?: Tracer } | undefined;
   #camera: Camera | undefined;
   #updating: Promise<void> | undefined;
+  /** Hidden, or scaled to nothing, at the last update. */
+  #isSkipped = false;
   #isDisposed = false;
 
   /** A `Scene` stays yours to dispose. Anything else that makes a scene, such as a model or a world, gets its own. */
@@ -84,7 +86,7 @@ export class IsolithObject extends Mesh<BufferGeometry, FrameMaterial> {
 
   /** True when another `update` would change nothing. A page that renders on demand goes on until then. */
   get converged(): boolean {
-    return this.#home?.tracer?.isConverged === true;
+    return this.#isSkipped || this.#home?.tracer?.isConverged === true;
   }
 
   /** Traces what the camera sees. Await it before each `renderer.render`, after moving things. */
@@ -118,7 +120,7 @@ export class IsolithObject extends Mesh<BufferGeometry, FrameMaterial> {
 
   /** @internal */
   override onBeforeRender(_: unknown, scene: ThreeScene, camera: Camera): void {
-    this.material.follow(camera === this.#camera, scene.fog);
+    this.material.follow(camera === this.#camera && !this.#isSkipped, scene.fog);
   }
 
   override raycast({ ray, near, far }: Raycaster, intersections: Intersection[]): void {
@@ -168,8 +170,8 @@ export class IsolithObject extends Mesh<BufferGeometry, FrameMaterial> {
   async #trace(tracer: Tracer, renderer: WebGPURenderer, frameTime: number): Promise<LocalCamera | undefined> {
     const camera = this.#localCamera();
     const { lighting = 'three', samples = 0 } = this.#options;
-    if (!camera) this.material.visible = false;
-    if (!camera || !this.#camera || !this.visible) return camera;
+    this.#isSkipped = !camera || !this.visible;
+    if (!camera || !this.#camera || this.#isSkipped) return camera;
     this.#relit.relight(lighting === 'three' ? lightingOf(rootOf(this), this.#camera, this) : undefined);
     const { width, height } = renderer.getDrawingBufferSize(new Vector2()).floor().clampScalar(1, Infinity);
     const isCurrent = (): boolean => this.#home?.tracer === tracer;
