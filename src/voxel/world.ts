@@ -200,6 +200,16 @@ export class VoxelWorld {
     this.cells.clear();
   }
 
+  /** @internal The store to read a column of chunks from. */
+  storeOf(_cx: number, _cz: number): CellStore {
+    return this.cells;
+  }
+
+  /** @internal `writeChunk` for only the bricks in a 64-bit mask. */
+  writeBricks(at: Vec3, changed: Uint32Array, cells: Uint16Array): void {
+    this.cells.put(...at, this.cells.chunks.withBricks(this.cells.map.get(...at), changed, cells));
+  }
+
   /** @internal The structures that rays walk, brought up to date with all edits. */
   traceable(): TraceableWorld {
     this.#traceable ??= new TraceableWorld(this.cells, this.palette);

@@ -62,10 +62,10 @@ export class BrushField {
     return { tape: words[offsets.tape], isSolid: words[offsets.solid] === 1, free: words[offsets.free] };
   }
 
-  /** Fills `masks`, and `paint` if asked to, for the cells of a box that lies in one chunk. */
-  sample(outer: BoxTape, box: Bounds, chunk: Vec3, paint: number): void {
+  /** Fills `masks`, and `paint` if asked to, for the cells of a box that lies in one chunk, in the `wanted` bricks. */
+  sample(outer: BoxTape, box: Bounds, chunk: Vec3, paint: number, wanted: ArrayLike<number>): void {
     this.#ask(outer, box);
-    BrushJob.write(this.#job, 0, { corner: subtract(scale(chunk, CHUNK_SIZE), this.field.origin), paint });
+    BrushJob.write(this.#job, 0, { corner: subtract(scale(chunk, CHUNK_SIZE), this.field.origin), paint, wanted });
     this.#kernels.sampleChunk();
   }
 

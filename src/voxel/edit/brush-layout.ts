@@ -14,6 +14,8 @@ export const BrushJob = defineStruct('BrushJob', {
   corner: 'vec3i',
   /** One of `PAINT`. */
   paint: 'u32',
+  /** A 64-bit mask of the bricks to sample. The others come out empty. */
+  wanted: 'vec2u',
   /** Out, from `pruneBox`: 1 if every cell is inside. */
   solid: 'u32',
 });

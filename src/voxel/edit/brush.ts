@@ -4,7 +4,8 @@ import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { WORD } from '../../sdf/field/step.ts';
 import { fieldBounds } from '../../sdf/measure.ts';
 import type { FieldSource } from '../../sdf/node.ts';
-import { CHUNK_CELLS, CHUNK_SIZE, cellOffset } from '../storage/layout.ts';
+import type { Chunks } from '../storage/chunks.ts';
+import { CHUNK_CELLS, CHUNK_SIZE, cellOffset, lowestBit, MAX_MATERIAL } from '../storage/layout.ts';
 import { isEndless } from '../terrain/is-endless.ts';
 import type { VoxelWorld } from '../world.ts';
 import { type BoxTape, BrushField } from './brush-field.ts';
@@ -70,6 +71,8 @@ function regionOf(world: VoxelWorld, source: FieldSource, { target, within = ALL
 }
 
 const cells = new Uint16Array(CHUNK_CELLS);
+const changedBricks = new Uint32Array(2);
+const ALL_BRICKS = [-1, -1];
 
 /** Applies one stroke, halving its region until each part is outside the brush or within one chunk. */
 class Painter {
@@ -111,11 +114,13 @@ class Painter {
     const uniform = world.uniformChunk(cx, cy, cz);
     if (uniform !== undefined && (!this.#isTarget(uniform) || uniform === stroke.index)) return;
     if (inner.isSolid && volumeOf(box) === CHUNK_CELLS && this.#paintWhole(inner, chunk, uniform)) return;
-    this.brush.sample(inner, box, chunk, this.#paint);
-    if (!this.brush.masks.some(Boolean)) return;
-    world.readChunk(cx, cy, cz, cells);
-    const count = this.#paintCells();
-    if (count > 0) world.writeChunk(cx, cy, cz, cells);
+    const { chunks, map } = world.storeOf(cx, cz);
+    const stored = map.get(cx, cy, cz);
+    // A stroke that leaves empty cells alone need not sample empty bricks.
+    const wanted = this.#isTarget(0) ? ALL_BRICKS : chunks.arena.buffer.words.subarray(stored, stored + 2);
+    this.brush.sample(inner, box, chunk, this.#paint, wanted);
+    const count = this.#paintBricks(chunks, stored);
+    if (count > 0) world.writeBricks(chunk, changedBricks, cells);
     this.changedCount += count;
   }
 
@@ -143,24 +148,44 @@ class Painter {
     return target === 'all' || (target === 'solid' ? index !== 0 : index === target);
   }
 
-  /** Applies the sampled masks to `cells`, and returns how many changed. */
-  #paintCells(): number {
+  /** Puts the bricks that the sampled masks change in `cells` and `changedBricks`. Returns how many cells changed. */
+  #paintBricks(chunks: Chunks, chunk: number): number {
+    const { masks } = this.brush;
+    const { index, target } = this.stroke;
+    const erases = index === 0 && typeof target !== 'number';
+    let total = 0;
+    changedBricks.fill(0);
+    for (let brick = 0; brick < 64; brick++) {
+      const low = masks[2 * brick];
+      const high = masks[2 * brick + 1];
+      if ((low | high) === 0) continue;
+      const part = chunks.partAt(chunk, brick);
+      const isErased = erases && (low & high) === -1;
+      chunks.decodePart(isErased ? 0 : part, cells, 4 * cellOffset(brick));
+      const count = isErased ? chunks.solidsIn(part) : this.#paintCells(2 * brick) + this.#paintCells(2 * brick + 1);
+      if (count > 0) changedBricks[brick >> 5] |= 1 << brick;
+      total += count;
+    }
+    return total;
+  }
+
+  /** Applies one word of the masks, which is half a brick, to `cells`. Returns how many changed. */
+  #paintCells(word: number): number {
     const { masks, paint } = this.brush;
     const { index: fixed = -1, target } = this.stroke;
-    const [lowest, highest] = typeof target === 'number' ? [target, target] : [target === 'all' ? 0 : 1, 0xffff];
+    const lowest = typeof target === 'number' ? target : Number(target === 'solid');
+    const highest = typeof target === 'number' ? target : MAX_MATERIAL;
+    const corner = 4 * cellOffset(word >> 1) + cellOffset(32 * (word & 1));
     let count = 0;
-    for (let word = 0; word < masks.length; word++) {
-      const corner = 4 * cellOffset(word >> 1) + cellOffset(32 * (word & 1));
-      for (let mask = masks[word] | 0; mask !== 0; mask &= mask - 1) {
-        const bit = 31 - Math.clz32(mask & -mask);
-        const at = corner + cellOffset(bit);
-        const before = cells[at];
-        if (before < lowest || before > highest) continue;
-        const sample = 2 * (32 * word + bit);
-        const index = fixed >= 0 ? fixed : this.#palette.indexFor(paint[sample], paint[sample + 1]);
-        if (index !== before) count++;
-        cells[at] = index;
-      }
+    for (let mask = masks[word] | 0; mask !== 0; mask &= mask - 1) {
+      const bit = lowestBit(mask);
+      const at = corner + cellOffset(bit);
+      const before = cells[at];
+      if (before < lowest || before > highest) continue;
+      const sample = 2 * (32 * word + bit);
+      const index = fixed >= 0 ? fixed : this.#palette.indexFor(paint[sample], paint[sample + 1]);
+      if (index !== before) count++;
+      cells[at] = index;
     }
     return count;
   }

@@ -73,7 +73,8 @@ fn sampleBrick(brick: u32) -> vec2u {
   let corner = brushJob.corner + 4 * childAt(brick);
   let low = max(corner, brushJob.low);
   let high = min(corner + 4, brushJob.high);
-  if (any(low >= high)) {
+  let isWanted = ((brushJob.wanted[brick >> 5u] >> (brick & 31u)) & 1u) != 0u;
+  if (!isWanted || any(low >= high)) {
     return vec2u(0u);
   }
   let verdict = judgeBox(brushJob.tape, corner, corner + 4, brushJob.free);

@@ -1,13 +1,11 @@
 import { CellBox } from './cell-box.ts';
 import { ChunkMap, type ChunkVisitor } from './chunk-map.ts';
 import { Chunks, EMPTY_CHUNK } from './chunks.ts';
-import { CHUNK_SIZE, hasBit, lowestBit } from './layout.ts';
+import { CHUNK_SIZE, hasBit, indexInChunk, lowestBit } from './layout.ts';
 import { OpenChunks } from './open-chunks.ts';
 
 /** Told of each change while both chunks can still be read. */
 export type ChunkWatcher = (cx: number, cy: number, cz: number, before: number, after: number) => void;
-
-const indexInChunk = (x: number, y: number, z: number): number => (x & 15) | ((z & 15) << 4) | ((y & 15) << 8);
 
 /** The cells of a world. Coordinates are trusted here; `VoxelWorld` checks them. */
 export class CellStore {

@@ -8,6 +8,7 @@ import {
   cellOffset,
   childBit,
   hasBit,
+  indexInChunk,
   MAX_MATERIAL,
   rankOf,
 } from './layout.ts';
@@ -51,7 +52,8 @@ export class Chunks {
   readonly #record = new Uint32Array(MAX_BLOCK_WORDS);
   /** The chunk being built: for each brick its address, or minus the material that fills it, or 0. */
   readonly #parts = new Int32Array(64);
-  readonly #oneBrick = new Uint16Array(cellOffset(63) + 1);
+  readonly #cells = new Uint16Array(CHUNK_CELLS);
+  readonly #oneBit = new Uint32Array(2);
 
   get bytes(): number {
     return (
@@ -61,7 +63,7 @@ export class Chunks {
 
   encode(cells: Uint16Array): number {
     let solids = 0;
-    for (let bit = 0; bit < 64; bit++) solids += this.#encodePart(bit, cells, 4 * cellOffset(bit));
+    for (let bit = 0; bit < 64; bit++) solids += this.#encodePart(bit, cells);
     return this.#assemble(solids);
   }
 
@@ -72,18 +74,37 @@ export class Chunks {
 
   /** A copy of a chunk in which one cell differs. Only the low four bits of each coordinate count. */
   withCell(chunk: number, x: number, y: number, z: number, material: number): number {
-    const changed = childBit(x >> 2, y >> 2, z >> 2);
+    const bit = childBit(x >> 2, y >> 2, z >> 2);
+    const cells = this.#cells;
+    this.decodePart(this.partAt(chunk, bit), cells, 4 * cellOffset(bit));
+    cells[indexInChunk(x, y, z)] = material;
+    const changed = this.#oneBit;
+    changed[bit >> 5] = 1 << bit;
+    changed[1 - (bit >> 5)] = 0;
+    return this.withBricks(chunk, changed, cells);
+  }
+
+  /** A copy of a chunk in which the bricks of a 64-bit mask are taken from `cells`. The other cells are not read. */
+  withBricks(chunk: number, changed: Uint32Array, cells: Uint16Array): number {
     const parts = this.#parts;
+    let solids = this.solidCount(chunk);
     this.#split(chunk);
-    const cells = this.#oneBrick;
-    fillBrick(cells, 0, Math.max(-parts[changed], 0));
-    if (parts[changed] > 0) this.bricks.decode(parts[changed], cells, 0);
-    const offset = cellOffset(childBit(x, y, z));
-    const solids = this.solidCount(chunk) + Math.sign(material) - Math.sign(cells[offset]);
-    cells[offset] = material;
-    this.#encodePart(changed, cells, 0);
-    for (let bit = 0; bit < 64; bit++) if (parts[bit] > 0 && bit !== changed) this.bricks.retain(parts[bit]);
+    for (let bit = 0; bit < 64; bit++) {
+      const part = parts[bit];
+      if (hasBit(changed, 0, bit)) solids += this.#encodePart(bit, cells) - this.solidsIn(part);
+      else if (part > 0) this.bricks.retain(part);
+    }
     return this.#assemble(solids);
+  }
+
+  /** Writes all 64 cells of a brick, as `partAt` gives it, into a chunk's cells. */
+  decodePart(part: number, cells: Uint16Array, corner: number): void {
+    fillBrick(cells, corner, Math.max(-part, 0));
+    if (part > 0) this.bricks.decode(part, cells, corner);
+  }
+
+  solidsIn(part: number): number {
+    return part > 0 ? this.bricks.solidCount(part) : part < 0 ? 64 : 0;
   }
 
   decode(chunk: number, cells: Uint16Array): void {
@@ -164,14 +185,11 @@ export class Chunks {
   }
 
   /** Returns the brick's number of solid cells. */
-  #encodePart(bit: number, cells: Uint16Array, corner: number): number {
+  #encodePart(bit: number, cells: Uint16Array): number {
+    const corner = 4 * cellOffset(bit);
     const uniform = uniformMaterial(cells, corner);
-    if (uniform !== MIXED) {
-      this.#parts[bit] = -uniform;
-      return uniform === 0 ? 0 : 64;
-    }
-    this.#parts[bit] = this.bricks.encode(cells, corner);
-    return this.bricks.solidCount(this.#parts[bit]);
+    this.#parts[bit] = uniform === MIXED ? this.bricks.encode(cells, corner) : -uniform;
+    return this.solidsIn(this.#parts[bit]);
   }
 
   /** The inverse of `#assemble`, without taking references. */

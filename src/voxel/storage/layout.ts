@@ -46,6 +46,8 @@ export const layoutSource = Object.entries({
 /** The bit of a child, from the low two bits of each coordinate. */
 export const childBit = (x: number, y: number, z: number): number => (x & 3) | ((z & 3) << 2) | ((y & 3) << 4);
 
+export const indexInChunk = (x: number, y: number, z: number): number => (x & 15) | ((z & 15) << 4) | ((y & 15) << 8);
+
 /** Where a brick's cell lies in a chunk's array, counted from the brick's corner. Four times this finds a brick. */
 export const cellOffset = (bit: number): number => (bit & 3) | ((bit & 12) << 2) | ((bit & 48) << 4);
 

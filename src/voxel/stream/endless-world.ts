@@ -4,6 +4,7 @@ import { roundUp } from '../../device/struct.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
 import { forEachChunk } from '../edit/region.ts';
+import type { CellStore } from '../storage/cell-store.ts';
 import { cellHeightAt } from '../terrain/column.ts';
 import { TerrainWorld } from '../terrain/terrain-world.ts';
 import type { TileSource } from '../terrain/tile-source.ts';
@@ -139,6 +140,17 @@ export class EndlessWorld extends TerrainWorld {
   override writeChunk(cx: number, cy: number, cz: number, cells: Uint16Array): void {
     this.#admit([cx, cy, cz]);
     super.writeChunk(cx, cy, cz, cells);
+  }
+
+  /** @internal */
+  override storeOf(cx: number, cz: number): CellStore {
+    return (this.#elsewhere(cx, cz) ?? this).cells;
+  }
+
+  /** @internal */
+  override writeBricks(at: Vec3, changed: Uint32Array, cells: Uint16Array): void {
+    this.#admit(at);
+    super.writeBricks(at, changed, cells);
   }
 
   override fillChunk(cx: number, cy: number, cz: number, index: number): void {
