@@ -126,6 +126,12 @@ async function timeWrites({ report }: Context, land: VoxelWorld): Promise<void> 
     for (let at = 0; at < 2 ** 18; at++) world.set(at & 63, at >> 12, (at >> 6) & 63, 1 + (at >> 16));
   });
   report({ work: 'set, filling 64³ cell by cell', unit: 'ns', ours: (1e6 * setTime) / 2 ** 18 });
+  const random = seededRandom(3);
+  const spots = Array.from({ length: RAY_COUNT }, () => randomGround(land, random));
+  const scatteredTime = await wallMilliseconds(() => {
+    for (const index of [1, 0]) for (const [x, y, z] of spots) land.set(x, y, z, index);
+  });
+  report({ work: 'set, scattered over terrain', unit: 'ns', ours: (1e6 * scatteredTime) / (2 * spots.length) });
 }
 
 const suite: Suite = async (context) => {

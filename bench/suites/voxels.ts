@@ -31,6 +31,7 @@ function shareDiffering(ours: Float32Array, theirs: Float32Array): number {
   return differing / ours.length;
 }
 
+const KINDS: readonly FrameKind[] = ['primary', 'paths'];
 const MEBIBYTE = 2 ** 20;
 
 const suite: Suite = async (context) => {
@@ -43,8 +44,10 @@ const suite: Suite = async (context) => {
     const { world, views } = opened;
     const engine = engineMethod(device, world);
     const baselines = [classic, tree64, naadf].flatMap((baseline) => baselineMethod(device, world, baseline) ?? []);
+    // All at once, since the GPU cools while it waits for a compilation, and then has to be warmed up again.
+    await Promise.all([engine, ...baselines].flatMap((method) => KINDS.map((kind) => method.prepare(kind))));
     for (const [viewName, view] of Object.entries(views)) {
-      for (const kind of ['primary', 'paths'] as const) {
+      for (const kind of KINDS) {
         const work = [scene.name, viewName, kind].filter(Boolean).join(', ');
         const ours = await measure(device, await engine.prepare(kind), view, target);
         const others: Record<string, number> = {};

@@ -149,8 +149,11 @@ async function timeStreaming({ device, report }: Context): Promise<void> {
   const mebibytes = (): string => `${Math.round(world.bytes / 2 ** 20)} MiB`;
   report({ work: 'endless terrain, a view of 16,000 cells', unit: 'ms', ours, note: mebibytes() });
   const frames: number[] = [];
+  let mostBytes = 0;
   for (let frame = 0; frame < 400; frame++) {
+    const { uploadedBytes } = onDevice.pool;
     frames.push(await elapsed(() => update([2 * frame, 150, frame], true)));
+    mostBytes = Math.max(mostBytes, onDevice.pool.uploadedBytes - uploadedBytes);
     await new Promise((resolve) => setTimeout(resolve, 8));
   }
   frames.sort((a, b) => a - b);
@@ -158,7 +161,7 @@ async function timeStreaming({ device, report }: Context): Promise<void> {
     work: 'endless terrain, streaming for a frame of a flight',
     unit: 'ms',
     ours: median(frames),
-    note: `99th percentile ${frames[395].toFixed(1)} ms, slowest ${frames[399].toFixed(1)} ms; ${mebibytes()}`,
+    note: `99th percentile ${frames[395].toFixed(1)} ms, slowest ${frames[399].toFixed(1)} ms; ${mebibytes()}; largest upload ${Math.ceil(mostBytes / 1024)} KiB`,
   });
   onDevice.dispose();
   world.dispose();

@@ -74,7 +74,9 @@ describeOnDevices('pool', (device) => {
     first.touch(20_000, 20_100);
     const [grown, moved] = [first, second].map((buffer) => [...buffer.words]);
     expect(await readThrough(device(), pool, second, [first, second])).toEqual(moved);
-    expect((await readThrough(device(), pool, first, [first, second])).slice(0, 20_100)).toEqual(grown.slice(0, 20_100));
+    expect((await readThrough(device(), pool, first, [first, second])).slice(0, 20_100)).toEqual(
+      grown.slice(0, 20_100),
+    );
     expect(pool.uploadedBytes - before).toBeLessThanOrEqual(2048);
   });
 });

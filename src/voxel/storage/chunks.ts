@@ -53,7 +53,6 @@ export class Chunks {
   /** The chunk being built: for each brick its address, or minus the material that fills it, or 0. */
   readonly #parts = new Int32Array(64);
   readonly #cells = new Uint16Array(CHUNK_CELLS);
-  readonly #oneBit = new Uint32Array(2);
 
   get bytes(): number {
     return (
@@ -76,12 +75,20 @@ export class Chunks {
   withCell(chunk: number, x: number, y: number, z: number, material: number): number {
     const bit = childBit(x >> 2, y >> 2, z >> 2);
     const cells = this.#cells;
-    this.decodePart(this.partAt(chunk, bit), cells, 4 * cellOffset(bit));
+    const before = this.partAt(chunk, bit);
+    this.decodePart(before, cells, 4 * cellOffset(bit));
     cells[indexInChunk(x, y, z)] = material;
-    const changed = this.#oneBit;
-    changed[bit >> 5] = 1 << bit;
-    changed[1 - (bit >> 5)] = 0;
-    return this.withBricks(chunk, changed, cells);
+    const solids = this.solidCount(chunk) - this.solidsIn(before) + this.#encodePart(bit, cells);
+    const after = this.#parts[bit];
+    // Full bricks decide a chunk's fill, so a change to one can change how the others are stored.
+    if (chunk !== EMPTY_CHUNK && solids > 0 && after >= 0 && this.solidsIn(before) < 64) {
+      return this.#splice(chunk, bit, after, solids);
+    }
+    this.#split(chunk);
+    this.#parts[bit] = 0;
+    for (const part of this.#parts) if (part > 0) this.bricks.retain(part);
+    this.#parts[bit] = after;
+    return this.#assemble(solids);
   }
 
   /** A copy of a chunk in which the bricks of a 64-bit mask are taken from `cells`. The other cells are not read. */
@@ -233,7 +240,31 @@ export class Chunks {
       record[CHUNK_LISTED + half] = listed;
     }
     record[CHUNK_FILL] = fill | (solids << 16);
-    const chunk = this.#records.intern(record, length);
+    return this.#intern(length);
+  }
+
+  /** Stores a chunk with one listed or empty brick replaced by another, and takes over the reference to that. */
+  #splice(chunk: number, bit: number, brick: number, solids: number): number {
+    const record = this.#record;
+    const { words } = this.arena.buffer;
+    const place = CHUNK_BRICKS + rankOf(words, chunk + CHUNK_LISTED, bit);
+    const end = this.#records.lengthOf(chunk);
+    let length = 0;
+    for (; length < CHUNK_BRICKS; length++) record[length] = words[chunk + length];
+    for (; length < place; length++) record[length] = this.bricks.retain(words[chunk + length]);
+    if (brick !== 0) record[length++] = brick;
+    for (let from = place + Number(hasBit(words, chunk, bit)); from < end; from++) {
+      record[length++] = this.bricks.retain(words[chunk + from]);
+    }
+    const flip = hasBit(words, chunk, bit) === (brick !== 0) ? 0 : 1 << bit;
+    record[bit >> 5] ^= flip;
+    record[CHUNK_LISTED + (bit >> 5)] ^= flip;
+    record[CHUNK_FILL] = (record[CHUNK_FILL] & MAX_MATERIAL) | (solids << 16);
+    return this.#intern(length);
+  }
+
+  #intern(length: number): number {
+    const chunk = this.#records.intern(this.#record, length);
     // A chunk that was already stored holds its bricks.
     if (!this.#records.hasOneReference(chunk)) this.#releaseBricks(chunk);
     return chunk;
