@@ -5,7 +5,6 @@ import type { Constants } from '../device/program.ts';
 import { type Bounds, transformBounds } from '../math/bounds.ts';
 import { invert, type Transform, transformPoint } from '../math/transform.ts';
 import { clamp, perAxis, subtract, type Vec3, ZERO } from '../math/vector.ts';
-import type { ChunkGrid } from './grid/chunk-grid.ts';
 import { CHUNK_SIZE } from './storage/layout.ts';
 import { type BvhItem, NODE_STRIDE, writeBvh } from './trace/bvh.ts';
 import { VoxelInstance, VoxelScene } from './trace/records.ts';
@@ -25,7 +24,7 @@ export interface PlacedWorld {
 }
 
 const INSTANCE_STRIDE = VoxelInstance.wordCount + VoxelGrid.wordCount;
-/** Offset 0 in the records stands for none. */
+/** The records start with a VoxelScene, so offset 0 can stand for none. */
 const FIRST_RECORD = 4;
 
 const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
@@ -44,7 +43,7 @@ export class DeviceVoxels {
   readonly source = voxelTraceSource;
   bindings: Bindings = {};
   constants: Constants = {};
-  readonly #records = new HostBuffer(FIRST_RECORD);
+  readonly #records = new HostBuffer(FIRST_RECORD + INSTANCE_STRIDE);
   #objects: readonly PlacedWorld[] = [];
   #worlds: TraceableWorld[] = [];
   #origin = ZERO;
@@ -88,18 +87,21 @@ export class DeviceVoxels {
       const traceable = placed.world.traceable();
       for (const grid of traceable.grids.filter(({ solid }) => !solid.isEmpty)) {
         const address = FIRST_RECORD + items.length * INSTANCE_STRIDE;
-        items.push({ address, bounds: this.#writeInstance(address, object, traceable, grid) });
-        VoxelGrid.write(this.#records, address + VoxelInstance.wordCount, traceable.recordOf(grid, addressOf));
+        const bounds = traceable.boundsOf(grid);
+        const { anchor, deviceFromObject } = this.#writeInstance(address, object, bounds);
+        VoxelGrid.write(this.#records, address + VoxelInstance.wordCount, traceable.recordOf(grid, anchor, addressOf));
+        items.push({ address, bounds: transformBounds(deviceFromObject, bounds) });
       }
     }
     const root = items.length > 1 ? FIRST_RECORD + items.length * INSTANCE_STRIDE : 0;
     if (root) writeBvh(this.#records, root, items);
-    this.#records.touch(0, this.#records.words.length);
     const records = addressOf(this.#records);
-    this.bindings = {
-      voxelScene: VoxelScene.pack({ records, root, only: items.length === 1 ? records + FIRST_RECORD : 0 }),
-    };
+    VoxelScene.write(this.#records, 0, { records, root, only: items.length === 1 ? records + FIRST_RECORD : 0 });
+    this.#records.touch(0, this.#records.words.length);
+    this.bindings = { voxelHeader: this.#records.words.slice(0, FIRST_RECORD + INSTANCE_STRIDE) };
     this.constants = {
+      // It stays on, so that adding and removing objects does not keep compiling.
+      VOXEL_BVH: this.constants.VOXEL_BVH || items.length > 1 || this.#objects.length > 1,
       VOXEL_DETAILS: this.#worlds.some((world) => world.hasDetails),
       VOXEL_CUTS: this.#objects.some(({ cut }) => cut !== 0),
       VOXEL_SEAMS: this.#objects.some(({ world, isLevel }) => isLevel && world.traceable().hasClear),
@@ -110,14 +112,13 @@ export class DeviceVoxels {
     this.#records.dispose();
   }
 
-  /** Returns the instance's bounds in device space. */
-  #writeInstance(address: number, object: number, traceable: TraceableWorld, grid: ChunkGrid): Bounds {
+  /** The anchor is the corner of the chunk in `bounds` that is nearest to the device's origin. */
+  #writeInstance(address: number, object: number, bounds: Bounds): { anchor: Vec3; deviceFromObject: Transform } {
     const { worldFromObject, cut, isLevel = false } = this.#objects[object];
     const deviceFromObject = worldFromObject.slice();
     for (let axis = 0; axis < 3; axis++) deviceFromObject[12 + axis] -= this.#origin[axis];
     const objectFromDevice = invert(deviceFromObject);
     const deviceOrigin = transformPoint(objectFromDevice, ZERO);
-    const bounds = traceable.boundsOf(grid);
     const anchor = perAxis(
       (axis) => CHUNK_SIZE * Math.floor(clamp(deviceOrigin[axis], bounds.min[axis], bounds.max[axis]) / CHUNK_SIZE),
     );
@@ -129,12 +130,11 @@ export class DeviceVoxels {
       deviceFromY: deviceFromObject.subarray(4, 7),
       deviceFromZ: deviceFromObject.subarray(8, 11),
       deviceOrigin: subtract(deviceOrigin, anchor),
-      anchor: subtract(anchor, traceable.cornerOf(grid)),
       anchorInWorld: anchor,
       cut,
       object,
       isLevel: Number(isLevel),
     });
-    return transformBounds(deviceFromObject, bounds);
+    return { anchor, deviceFromObject };
   }
 }

@@ -64,7 +64,7 @@ export class ChunkGrid implements GridWords {
     const z = cz - corner[2];
     if (x < 0 || y < 0 || z < 0 || x >= size[0] || y >= size[1] || z >= size[2]) return;
     if (this.core.contains(cx, cy, cz)) this.cells.includeCells(this.solid, cx, cy, cz, chunk);
-    const wasEmpty = this.words[this.#indexOf(x, y, z)] >= FIRST_EMPTY_WORD;
+    const wasEmpty = this.words[this.indexOf(x, y, z)] >= FIRST_EMPTY_WORD;
     if (wasEmpty !== (chunk === EMPTY_CHUNK)) {
       this.#stale.include(x, y, z);
       this.#spent += SHRINK_COST;
@@ -86,12 +86,13 @@ export class ChunkGrid implements GridWords {
     if (regrow) this.#grow();
   }
 
-  #indexOf(x: number, y: number, z: number): number {
+  /** Where the word of a chunk is, counted from the corner. */
+  indexOf(x: number, y: number, z: number): number {
     return x + this.size[0] * (z + this.size[2] * y);
   }
 
   #write(x: number, y: number, z: number, chunk: number): void {
-    for (let index = this.#indexOf(x, y, z); index < this.words.length; index += this.words.length / 2) {
+    for (let index = this.indexOf(x, y, z); index < this.words.length; index += this.words.length / 2) {
       this.words[index] = chunk === EMPTY_CHUNK ? SMALLEST_BOXES : chunk;
       this.touch(index, index + 1);
     }
@@ -114,7 +115,7 @@ export class ChunkGrid implements GridWords {
     const { corner, size, words } = this;
     for (let y = 1; y < size[1] - 1; y++) {
       for (let z = 1; z < size[2] - 1; z++) {
-        for (let x = 1, row = this.#indexOf(0, y, z); x < size[0] - 1; x++) {
+        for (let x = 1, row = this.indexOf(0, y, z); x < size[0] - 1; x++) {
           if (words[row + x] < FIRST_EMPTY_WORD) visit(corner[0] + x, corner[1] + y, corner[2] + z, words[row + x]);
         }
       }

@@ -147,7 +147,7 @@ export class Raycaster {
       VoxelGrid.write(
         this.#records,
         offset,
-        world.recordOf(grid, (buffer) => buffer.wordAddress),
+        world.recordOf(grid, world.cornerOf(grid), (buffer) => buffer.wordAddress),
       );
       const { min, max } = world.boundsOf(grid);
       return { min, max, corner: world.cornerOf(grid), address: this.#records.wordAddress + offset };

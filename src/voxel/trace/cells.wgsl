@@ -1,14 +1,5 @@
 // Reading stored cells. The layout is described in ../storage/layout.ts.
 
-// The same grid with its cells counted from `anchor`, a multiple of 16, so that coordinates near it are small.
-fn anchoredGrid(grid: VoxelGrid, anchor: vec3i) -> VoxelGrid {
-  var moved = grid;
-  moved.low -= anchor;
-  moved.high -= anchor;
-  moved.words += chunkOffset(grid, anchor);
-  return moved;
-}
-
 // Wraps around for negative cells, which adding it to an address undoes.
 fn chunkOffset(grid: VoxelGrid, cell: vec3i) -> u32 {
   return u32((cell.x >> 4u) + (cell.z >> 4u) * grid.strideZ + (cell.y >> 4u) * grid.strideY);
@@ -28,8 +19,20 @@ fn childOf(store: u32, record: u32, packed: u32, shift: u32) -> u32 {
   return select(pair, pair >> 16u, (packed & (0x020000u << shift)) != 0u);
 }
 
-fn brickOf(store: u32, chunk: u32, child: u32) -> u32 {
-  return poolWord(store + chunk + CHUNK_BRICKS + (child & 63u));
+// Where a cell is described: a chunk or a brick, and what its pattern says of the child that holds the cell.
+struct CellPlace {
+  record: u32,
+  child: u32,
+}
+
+fn isSolidPlace(place: CellPlace) -> bool {
+  return (place.child & CHILD_SOLID) != 0u;
+}
+
+// Goes down from a chunk into a listed brick.
+fn placeInBrick(store: u32, inChunk: CellPlace, packed: u32) -> CellPlace {
+  let brick = poolWord(store + inChunk.record + CHUNK_BRICKS + (inChunk.child & 63u));
+  return CellPlace(brick, childOf(store, brick, packed, 0u));
 }
 
 // The material index of a brick's solid cell, given how many come before it.
@@ -45,6 +48,14 @@ fn brickMaterial(brick: u32, rank: u32) -> u32 {
   return (poolWord(brick + BRICK_PALETTE + (halfword >> 1u)) >> (16u * (halfword & 1u))) & 0xffffu;
 }
 
+// For a solid place that is not a listed brick.
+fn materialIndexAt(store: u32, place: CellPlace) -> u32 {
+  if ((place.child & CHILD_LISTED) == 0u) {
+    return poolWord(store + place.record + CHUNK_FILL) & 0xffffu;
+  }
+  return brickMaterial(store + place.record, place.child & 63u);
+}
+
 // A cell's material index, and the side less one of an aligned cube around it that holds nothing else.
 struct VoxelRegion {
   index: u32,
@@ -57,17 +68,17 @@ fn regionAt(grid: VoxelGrid, cell: vec3i) -> VoxelRegion {
     return VoxelRegion(0u, 15);
   }
   let packed = packCell(cell);
-  let part = childOf(grid.store, chunk, packed, 2u);
-  if ((part & CHILD_LISTED) == 0u) {
-    let fill = poolWord(grid.store + chunk + CHUNK_FILL);
+  var place = CellPlace(chunk, childOf(grid.store, chunk, packed, 2u));
+  var spread = 0;
+  if ((place.child & CHILD_LISTED) == 0u) {
+    let solids = poolWord(grid.store + chunk + CHUNK_FILL) >> 16u;
     let listed = poolWord(grid.store + chunk + CHUNK_LISTED) | poolWord(grid.store + chunk + CHUNK_LISTED + 1u);
-    let isUniform = (fill >> 16u) == CHUNK_CELLS && listed == 0u;
-    return VoxelRegion(select(0u, fill & 0xffffu, (part & CHILD_SOLID) != 0u), select(3, 15, isUniform));
+    spread = select(3, 15, solids == CHUNK_CELLS && listed == 0u);
+  } else {
+    place = placeInBrick(grid.store, place, packed);
   }
-  let brick = brickOf(grid.store, chunk, part);
-  let child = childOf(grid.store, brick, packed, 0u);
-  if ((child & CHILD_SOLID) == 0u) {
-    return VoxelRegion(0u, 0);
+  if (!isSolidPlace(place)) {
+    return VoxelRegion(0u, spread);
   }
-  return VoxelRegion(brickMaterial(grid.store + brick, child & 63u), 0);
+  return VoxelRegion(materialIndexAt(grid.store, place), spread);
 }

@@ -19,7 +19,7 @@ struct GridHit {
   axis: u32,
   plane: f32,
   flags: u32,
-  // The index that the surface looks like, or 0 if that is still to be read from `cell`.
+  // The index that the surface looks like.
   index: u32,
   // The clear body that the ray came through, or AIR_BODY.
   body: u32,
@@ -41,6 +41,11 @@ fn hitOnPlanes(walk: Walk, cell: vec3i, planes: vec3f, t: f32) -> GridHit {
 
 fn paletteEntry(grid: VoxelGrid, index: u32) -> u32 {
   return grid.palette + index * ENTRY_WORDS;
+}
+
+fn isOpaqueCube(grid: VoxelGrid, index: u32) -> bool {
+  let entry = paletteEntry(grid, index);
+  return (poolWord(entry + ENTRY_BOXES) == 0u) & (poolWord(entry + ENTRY_BODY) == OPAQUE_BODY);
 }
 
 // What a ray is in for a while, inside a cell of boxes.
@@ -93,15 +98,19 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
   var at = firstPoint(grid, walk, span.x);
   let joinsAt = select(-FAR, at.t, joinsBody | (at.t > span.x));
   var body = AIR_BODY;
-  var bodyCell = at.cell;
+  var bodyCell = vec3i(0);
   var hit = gridMiss();
   for (var taken = 0u; taken < MORE_STEPS_THAN_CELLS; taken++) {
     if (body == AIR_BODY) {
-      if (!walkToSolid(grid, walk, stop, &at)) {
+      let place = walkToSolid(grid, walk, stop, &at);
+      if (!isSolidPlace(place)) {
         break;
       }
-      if (!VOXEL_DETAILS || grid.hasDetails == 0u) {
-        hit = hitOnPlanes(walk, at.cell, vec3f(at.cell), at.t);
+      // Most rays end here, on an opaque cube.
+      let index = materialIndexAt(grid.store, place);
+      if (!VOXEL_DETAILS || isOpaqueCube(grid, index)) {
+        hit = hitOnPlanes(walk, at.biased - CELL_BIAS, vec3f(at.biased - CELL_BIAS), at.t);
+        hit.index = index;
         break;
       }
     } else if (at.t >= stop) {
@@ -112,28 +121,22 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
     }
 
     countStep();
-    let region = regionAt(grid, at.cell ^ walk.mirror);
+    let cell = at.biased - CELL_BIAS;
+    let region = regionAt(grid, cell ^ walk.mirror);
     let boxes = poolWord(paletteEntry(grid, region.index) + ENTRY_BOXES);
-    // Most rays end here, on an opaque cube.
-    if (boxes == 0u && poolWord(paletteEntry(grid, region.index) + ENTRY_BODY) == OPAQUE_BODY) {
-      hit = hitOnPlanes(walk, at.cell, vec3f(at.cell), at.t);
-      hit.index = region.index;
-      hit.body = body;
-      break;
-    }
-    let next = leaveBox(walk, (at.cell | vec3i(select(region.spread, 0, boxes != 0u))) + 1);
-    var stretch = ShapeStretch(vec3f(at.cell), region.index, FAR);
+    let next = leaveBox(walk, at.biased | vec3i(select(region.spread, 0, boxes != 0u)));
+    var stretch = ShapeStretch(vec3f(cell), region.index, FAR);
     var t = at.t;
     loop {
       if (boxes != 0u) {
-        stretch = stretchInShape(grid.palette + boxes, walk, at.cell, t);
+        stretch = stretchInShape(grid.palette + boxes, walk, cell, t);
       }
       let met = poolWord(paletteEntry(grid, stretch.index) + ENTRY_BODY);
       if (t == joinsAt && met != OPAQUE_BODY) {
         body = met;
       }
       if (met != body) {
-        hit = hitOnPlanes(walk, at.cell, stretch.planes, t);
+        hit = hitOnPlanes(walk, cell, stretch.planes, t);
         hit.index = stretch.index;
         hit.body = body;
         if (met == AIR_BODY) {
@@ -141,7 +144,7 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
           hit.flags = HIT_LEAVING;
           // Unless the body ends inside this cell, its last cell is the one behind the face.
           let behind = select(vec3i(0), vec3i(1), (vec3u(0u, 1u, 2u) == vec3u(hit.axis)) & vec3<bool>(t == at.t));
-          hit.cell = (at.cell - behind) ^ walk.mirror;
+          hit.cell = (cell - behind) ^ walk.mirror;
         }
         break;
       }
@@ -153,7 +156,7 @@ fn traceGrid(grid: VoxelGrid, walk: Walk, span: vec2f, joinsBody: bool) -> GridH
     if (hit.t < FAR) {
       break;
     }
-    bodyCell = at.cell;
+    bodyCell = cell;
     at = next;
   }
   // The first cell of a margin is hit in the grid that owns it, which alone knows what body the ray came through.

@@ -14,7 +14,7 @@ fn nextInstance(ray: Ray, cursor: ptr<function, u32>) -> u32 {
   var instance = 0u;
   while (*cursor != 0u && instance == 0u) {
     countStep();
-    let address = voxelScene.records + *cursor;
+    let address = voxelHeader.scene.records + *cursor;
     let node = loadVoxelNode(address);
     let span = spanInBox(ray.origin, inverse, node.low, node.high);
     let isMet = max(span.x, ray.near) <= min(1.000001 * span.y, ray.far);
@@ -22,7 +22,7 @@ fn nextInstance(ray: Ray, cursor: ptr<function, u32>) -> u32 {
       *cursor = node.child + VOXEL_NODE_STRIDE * ((octant >> node.axis) & 1u);
     } else {
       *cursor = poolWord(address + VOXEL_NODE_LINKS + octant);
-      instance = select(0u, voxelScene.records + node.child, isMet);
+      instance = select(0u, voxelHeader.scene.records + node.child, isMet);
     }
   }
   return instance;
@@ -51,8 +51,8 @@ fn nearestInstance(whole: Ray, stopsAtAny: bool, body: u32) -> NearestInstance {
   var ray = whole;
   var nearest = NearestInstance(VoxelHit(FAR, 0u, gridMiss()), 0.0, false);
   var firstRank = FAR;
-  var instance = voxelScene.only;
-  var cursor = voxelScene.root;
+  var instance = voxelHeader.scene.only;
+  var cursor = voxelHeader.scene.root;
   loop {
     if (instance == 0u) {
       instance = nextInstance(ray, &cursor);
@@ -85,6 +85,13 @@ const MOST_SEAMS: u32 = 64;
 fn traceInstances(whole: Ray, stopsAtAny: bool) -> VoxelHit {
   var ray = whole;
   var hit = VoxelHit(FAR, 0u, gridMiss());
+  if (!VOXEL_BVH) {
+    if (voxelHeader.scene.only != 0u) {
+      hit.inGrid = traceInstance(0u, ray);
+      hit.t = hit.inGrid.t;
+    }
+    return hit;
+  }
   for (var seam = 0u; seam < MOST_SEAMS; seam++) {
     let body = hit.inGrid.body;
     let next = nearestInstance(ray, stopsAtAny, body);

@@ -3,7 +3,17 @@
 // False where no object has a cutaway.
 const VOXEL_CUTS: bool = true;
 
-var<uniform> voxelScene: VoxelScene;
+// False where there is one instance at most. It is then read from the uniform, which saves a tenth of a ray's time.
+const VOXEL_BVH: bool = true;
+
+// A copy of the start of the records.
+struct VoxelHeader {
+  scene: VoxelScene,
+  first: VoxelInstance,
+  firstGrid: VoxelGrid,
+}
+
+var<uniform> voxelHeader: VoxelHeader;
 
 struct VoxelHit {
   // FAR for a miss.
@@ -12,8 +22,18 @@ struct VoxelHit {
   inGrid: GridHit,
 }
 
+fn instanceAt(instance: u32) -> VoxelInstance {
+  if (VOXEL_BVH) {
+    return loadVoxelInstance(instance);
+  }
+  return voxelHeader.first;
+}
+
 fn instanceGrid(instance: u32) -> VoxelGrid {
-  return anchoredGrid(loadVoxelGrid(instance + VOXEL_INSTANCE_WORDS), loadVoxelInstance(instance).anchor);
+  if (VOXEL_BVH) {
+    return loadVoxelGrid(instance + VOXEL_INSTANCE_WORDS);
+  }
+  return voxelHeader.firstGrid;
 }
 
 // The direction keeps the length that the transform gives it, so t means the same in both spaces.
@@ -23,7 +43,7 @@ fn walkInInstance(placed: VoxelInstance, ray: Ray) -> Walk {
 }
 
 fn traceInstance(instance: u32, ray: Ray) -> GridHit {
-  let placed = loadVoxelInstance(instance);
+  let placed = instanceAt(instance);
   let grid = instanceGrid(instance);
   var walk = walkInInstance(placed, ray);
   var skipped = 0.0;

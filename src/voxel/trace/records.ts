@@ -10,8 +10,6 @@ export const VoxelInstance = defineStruct('VoxelInstance', {
   isLevel: 'u32',
   /** Where the device's origin lies, in cells from the anchor. */
   deviceOrigin: 'vec3f',
-  /** Counted from the grid's corner. */
-  anchor: 'vec3i',
   anchorInWorld: 'vec3i',
   deviceFromX: 'vec3f',
   deviceFromY: 'vec3f',

@@ -4,7 +4,7 @@
 const VOXEL_ROUNDING: f32 = 5e-7;
 
 fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
-  let placed = loadVoxelInstance(hit.instance);
+  let placed = instanceAt(hit.instance);
   let grid = instanceGrid(hit.instance);
   let walk = walkInInstance(placed, ray);
   let found = hit.inGrid;
@@ -29,9 +29,6 @@ fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   surface.cell = placed.anchorInWorld + found.cell;
   surface.object = placed.object;
   surface.index = found.index;
-  if (found.index == 0u) {
-    surface.index = regionAt(grid, found.cell).index;
-  }
   surface.material = paletteEntry(grid, surface.index);
   surface.entering = (found.flags & HIT_LEAVING) == 0u;
   surface.cut = select(0u, placed.cut, (found.flags & HIT_CUT) != 0u);

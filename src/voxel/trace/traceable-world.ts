@@ -10,7 +10,7 @@ import { CHUNK_SIZE } from '../storage/layout.ts';
 import { DevicePalette } from './device-palette.ts';
 
 const gridFields = {
-  /** The cells to trace, counted from the grid's corner. */
+  /** The cells to trace, counted from the anchor. */
   low: 'vec3i',
   /** The address of the word for chunk (0, 0, 0), for rays that climb. */
   words: 'u32',
@@ -21,8 +21,6 @@ const gridFields = {
   strideY: 'i32',
   planeWords: 'u32',
   palette: 'u32',
-  /** 1 if a solid cell may let a ray through. */
-  hasDetails: 'u32',
   /** 1 if the outermost cells to trace are not the grid's own, but only show what lies around it. */
   hasMargin: 'u32',
 } as const;
@@ -94,25 +92,25 @@ export class TraceableWorld {
     return { min: perAxis((axis) => solid.min[axis] - margin), max: perAxis((axis) => solid.max[axis] + margin) };
   }
 
-  /** The cell that a grid's record counts from. */
+  /** A grid's first cell. */
   cornerOf(grid: ChunkGrid): Vec3 {
     return scale(grid.corner, CHUNK_SIZE);
   }
 
-  recordOf(grid: ChunkGrid, addressOf: (buffer: HostBuffer) => number): StructValues<typeof gridFields> {
+  /** The record counts cells from `anchor`, a multiple of 16. */
+  recordOf(grid: ChunkGrid, anchor: Vec3, addressOf: (buffer: HostBuffer) => number): StructValues<typeof gridFields> {
     const { min, max } = this.boundsOf(grid);
-    const corner = this.cornerOf(grid);
+    const [x, y, z] = subtract(scale(anchor, 1 / CHUNK_SIZE), grid.corner);
     const [store, words, palette] = this.buffers.map(addressOf);
     return {
-      low: subtract(min, corner),
-      high: subtract(max, corner),
-      words: words + grid.offset,
+      low: subtract(min, anchor),
+      high: subtract(max, anchor),
+      words: words + grid.offset + grid.indexOf(x, y, z),
       store,
       strideZ: grid.size[0],
       strideY: grid.size[0] * grid.size[2],
       planeWords: grid.words.length / 2,
       palette,
-      hasDetails: Number(this.hasDetails),
       hasMargin: Number(this.hasClear),
     };
   }

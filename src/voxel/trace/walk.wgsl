@@ -13,9 +13,14 @@ struct Walk {
   mirror: vec3i,
 }
 
-// The ray reaches `cell` at `t`.
+// Around this number floats are 1 apart, so a cell plus CELL_BIAS is the bits of the cell plus UNIT_SPACING. A walk
+// keeps its cell so, and never converts it. This serves within 2^22 of the anchor, more than any grid's side.
+const UNIT_SPACING: f32 = 12582912.0;
+const CELL_BIAS: i32 = 0x4b400000;
+
+// The ray reaches a mirrored cell at `t`.
 struct WalkPoint {
-  cell: vec3i,
+  biased: vec3i,
   t: f32,
 }
 
@@ -35,22 +40,17 @@ fn crossing(walk: Walk, planes: vec3f) -> vec3f {
   return (planes - walk.origin) * walk.inverse;
 }
 
-// Around this number floats are 1 apart, so adding it leaves a whole number in the low bits. That is much quicker
-// than a conversion, which must clamp. It serves within 2^22 of the anchor, more than any grid's side.
-const UNIT_SPACING: f32 = 12582912.0;
-const UNIT_SPACING_BITS: i32 = 0x4b400000;
-
-// The cell at time t. A plane that the ray meets just then has been crossed where `tiesCrossed` says so.
+// The biased cell at time t. A plane that the ray meets just then has been crossed where `tiesCrossed` says so.
 fn cellAtTime(walk: Walk, t: f32, tiesCrossed: vec3<bool>) -> vec3i {
   let nearest = round(walk.origin + walk.direction * t);
   let times = crossing(walk, nearest);
   let crossed = (times < vec3f(t)) | ((times == vec3f(t)) & tiesCrossed);
-  return bitcast<vec3i>(nearest + select(vec3f(UNIT_SPACING - 1.0), vec3f(UNIT_SPACING), crossed)) - UNIT_SPACING_BITS;
+  return bitcast<vec3i>(nearest + select(vec3f(UNIT_SPACING - 1.0), vec3f(UNIT_SPACING), crossed));
 }
 
-// Leaves an empty box by its nearest face. `ends` are the planes at which the box ends.
-fn leaveBox(walk: Walk, ends: vec3i) -> WalkPoint {
-  let times = crossing(walk, vec3f(ends));
+// Leaves an empty box by its nearest face. `last` is the box's last cell, biased.
+fn leaveBox(walk: Walk, last: vec3i) -> WalkPoint {
+  let times = crossing(walk, bitcast<vec3f>(last) - (UNIT_SPACING - 1.0));
   let t = min(times.x, min(times.y, times.z));
   let pastX = times.x != t;
   return WalkPoint(cellAtTime(walk, t, vec3<bool>(true, pastX, pastX & (times.y != t))), t);
@@ -87,37 +87,40 @@ fn firstPoint(grid: VoxelGrid, walk: Walk, near: f32) -> WalkPoint {
   let start = gridStart(grid, walk);
   let t = enterGrid(grid, walk, near);
   let axis = select(lastAxis(crossing(walk, vec3f(start))), 2u, t == near);
-  return WalkPoint(max(cellAtTime(walk, t, vec3u(0u, 1u, 2u) <= vec3u(axis)), start), t);
+  return WalkPoint(max(cellAtTime(walk, t, vec3u(0u, 1u, 2u) <= vec3u(axis)), start + CELL_BIAS), t);
 }
 
 // A grid as rays of one octant read it, with all that does not change from step to step worked out.
 struct MirroredGrid {
-  // The address of the word for mirrored chunk (0, 0, 0), and the distances to its neighbours.
+  // The address that biased, mirrored chunks count from, and the distances between their words.
   words: u32,
   strides: vec3i,
   store: u32,
   // Exclusive or with this turns a packed mirrored cell into a real one.
   packedMirror: u32,
-  // Where the box for this octant is in a grid's word, and the gaps ahead are in a pattern's halfword.
+  // Where the box for this octant is in a grid's word.
   boxShift: u32,
-  gapShifts: vec3u,
+  // In a pattern's halfword, the gaps towards minus on the axes where the ray heads that way.
+  minusGaps: u32,
 }
 
 fn mirrorGrid(grid: VoxelGrid, mirror: vec3i) -> MirroredGrid {
+  let strides = vec3i(1, grid.strideY, grid.strideZ) * (mirror | vec3i(1));
+  let bias = u32(CELL_BIAS >> 4u) * u32(strides.x + strides.y + strides.z);
   return MirroredGrid(
-    grid.words + (grid.planeWords & u32(mirror.y)) + chunkOffset(grid, mirror),
-    vec3i(1, grid.strideY, grid.strideZ) * (mirror | vec3i(1)),
+    grid.words + (grid.planeWords & u32(mirror.y)) + chunkOffset(grid, mirror) - bias,
+    strides,
     grid.store,
     packCell(mirror),
     u32((mirror.x & 8) | (mirror.z & 16)),
-    vec3u(vec3i(2, 6, 10) + 2 * mirror),
+    u32((mirror.x & 0x003) | (mirror.y & 0x030) | (mirror.z & 0x300)),
   );
 }
 
-// The last cell of an empty box that starts at a mirrored cell, unless that cell is solid.
+// The last cell of an empty box that starts at a cell, unless `place` says that the cell is solid.
 struct EmptyBox {
   last: vec3i,
-  isSolid: bool,
+  place: CellPlace,
 }
 
 fn emptyBoxAt(grid: MirroredGrid, cell: vec3i) -> EmptyBox {
@@ -126,39 +129,41 @@ fn emptyBoxAt(grid: MirroredGrid, cell: vec3i) -> EmptyBox {
   if (chunk >= FIRST_EMPTY_WORD) {
     let box = chunk >> grid.boxShift;
     let width = i32(box & 0x0fu) * 16;
-    return EmptyBox((cell | vec3i(15)) + vec3i(width, i32((box & 0xf0u) - LOWEST_BOX), width), false);
+    return EmptyBox((cell | vec3i(15)) + vec3i(width, i32((box & 0xf0u) - LOWEST_BOX), width), CellPlace(chunk, 0u));
   }
   let packed = packCell(cell) ^ grid.packedMirror;
-  var child = childOf(grid.store, chunk, packed, 2u);
+  var place = CellPlace(chunk, childOf(grid.store, chunk, packed, 2u));
   var childSide = 4;
-  if ((child & CHILD_LISTED) != 0u) {
-    child = childOf(grid.store, brickOf(grid.store, chunk, child), packed, 0u);
+  if ((place.child & CHILD_LISTED) != 0u) {
+    place = placeInBrick(grid.store, place, packed);
     childSide = 1;
   }
-  let gaps = vec3i((vec3u(child) >> grid.gapShifts) & vec3u(3u));
-  return EmptyBox((cell | vec3i(4 * childSide - 1)) - childSide * gaps, (child & CHILD_SOLID) != 0u);
+  // The three gaps ahead, in cells, a nibble each. The complement of each is where the box ends in its parent.
+  let gaps = childSide * i32((place.child & grid.minusGaps) | ((place.child >> 2u) & (grid.minusGaps ^ 0x333u)));
+  let inParent = vec3i(4 * childSide - 1);
+  return EmptyBox((cell & ~inParent) | (~(vec3i(gaps) >> vec3u(0u, 4u, 8u)) & inParent), place);
 }
 
 // Each step advances a cell at least, and no grid has this many on a ray. A loop with a plain count is quicker than
 // an open one, to which WebGPU adds a 64-bit count of its own.
 const MORE_STEPS_THAN_CELLS: u32 = 0x200000;
 
-// Advances to the first solid cell from `point` on, and returns whether there is one before `stop`.
-fn walkToSolid(grid: VoxelGrid, walk: Walk, stop: f32, point: ptr<function, WalkPoint>) -> bool {
+// Advances to the first solid cell from `point` on, and returns its place, which is not solid if `stop` comes first.
+fn walkToSolid(grid: VoxelGrid, walk: Walk, stop: f32, point: ptr<function, WalkPoint>) -> CellPlace {
   let mirrored = mirrorGrid(grid, walk.mirror);
   var at = *point;
-  var found = false;
+  var place = CellPlace(0u, 0u);
   for (var taken = 0u; taken < MORE_STEPS_THAN_CELLS; taken++) {
     if (!(at.t < stop)) {
       break;
     }
-    let box = emptyBoxAt(mirrored, at.cell);
-    if (box.isSolid) {
-      found = true;
+    let box = emptyBoxAt(mirrored, at.biased);
+    place = box.place;
+    if (isSolidPlace(place)) {
       break;
     }
-    at = leaveBox(walk, box.last + 1);
+    at = leaveBox(walk, box.last);
   }
   *point = at;
-  return found;
+  return place;
 }
