@@ -4,19 +4,29 @@ fn drawPixel(pixel: vec2u, withShadow: bool) {
   if (any(pixel >= view.size)) {
     return;
   }
-  let ray = viewRay(pixel);
-  let hit = traceNearest(ray, 0.0);
+  var ray = viewRay(pixel);
+  var tolerance = 0.0;
+  var depth = FAR;
   var color = vec3f(0.0);
-  if (hit.t < FAR) {
-    let surface = surfaceAt(ray, hit);
-    var light = max(dot(surface.normal, view.sun), 0.0);
-    if (withShadow && light > 0.0) {
-      let start = surface.position + surface.tolerance * surface.normal;
-      light = select(light, 0.0, traceAny(Ray(start, 0.0, view.sun, FAR), surface.tolerance));
+  var light = 0.0;
+  // As in the renderer, both rays go through one call, so that the tracer is inlined once.
+  loop {
+    let hit = traceNearest(ray, tolerance);
+    if (depth < FAR || hit.t == FAR) {
+      light = select(light, 0.0, hit.t < FAR);
+      break;
     }
-    color = surface.material.color * (0.15 + 0.85 * light);
+    let surface = surfaceAt(ray, hit);
+    depth = hit.t;
+    color = surface.material.color;
+    light = max(dot(surface.normal, view.sun), 0.0);
+    if (!withShadow || light == 0.0) {
+      break;
+    }
+    tolerance = surface.tolerance;
+    ray = Ray(surface.position + tolerance * surface.normal, 0.0, view.sun, FAR);
   }
-  storePixel(pixel, hit.t, color);
+  storePixel(pixel, depth, color * (0.15 + 0.85 * light));
 }
 
 @compute @workgroup_size(8, 8)

@@ -28,7 +28,10 @@ async function timeTracing({ device, full, report }: Context, name: string, fram
   const shrink = Math.ceil(Math.sqrt(load));
   const checked: Size = [Math.floor(width / shrink), Math.floor(height / shrink)];
   const ours = await frame.depths('primary', 0, checked);
-  const classic = await device.time(await frame.drawer('classic', 0, checked));
+  const drawClassic = await frame.drawer('classic', 0, checked);
+  // The first figure is thrown away: it brings an idle GPU up to speed.
+  await deviceMilliseconds(device, await frame.drawer('primary', 0, checked));
+  const classic = await device.time(drawClassic);
   const share = agreement(
     ours,
     (await frame.read(checked)).filter((_, index) => index % 2 === 0),

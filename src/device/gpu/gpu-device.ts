@@ -25,7 +25,10 @@ export class GpuDevice implements Device {
   readonly #kernels: GpuKernelCache;
   readonly #uniforms: GPUBuffer;
   readonly #placeholders: GPUBuffer[] = [];
+  readonly #stagedUniforms = new Uint8Array(UNIFORM_RING_BYTES);
   #uniformEnd = 0;
+  /** Dispatches that follow one another share a pass, unless they are timed. */
+  #pass: GPUComputePassEncoder | undefined;
   #encoder: GPUCommandEncoder | undefined;
   #timer: GpuTimer | undefined;
   /** Shared by the waits under way, and replaced once one reports it, so smaller work can follow a failed allocation. */
@@ -119,12 +122,13 @@ export class GpuDevice implements Device {
       if (kind === 'uniform') return { binding, resource: this.#stageUniform(bound as ArrayBufferView | undefined) };
       return { binding, resource: { buffer: bound ? nativeOf(bound as DeviceBuffer) : this.#placeholder(binding) } };
     });
-    const pass = this.commands().beginComputePass(this.#timer?.nextPass());
+    this.#pass ??= this.commands().beginComputePass(this.#timer?.nextPass());
+    const pass = this.#pass;
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.native.createBindGroup({ layout, entries }));
     const [x, y, z] = workgroupSize;
     pass.dispatchWorkgroups(Math.ceil(width / x), Math.ceil(height / y), Math.ceil(depth / z));
-    pass.end();
+    if (this.#timer) this.#endPass();
   }
 
   finish(): Promise<void> {
@@ -140,6 +144,7 @@ export class GpuDevice implements Device {
       return performance.now() - start;
     }
     const timer = new GpuTimer(this);
+    this.#endPass();
     this.#timer = timer;
     try {
       await work();
@@ -152,6 +157,7 @@ export class GpuDevice implements Device {
 
   /** The open command buffer, for work that only WebGPU has, such as drawing to a canvas. */
   commands(): GPUCommandEncoder {
+    this.#endPass();
     this.#encoder ??= this.native.createCommandEncoder();
     return this.#encoder;
   }
@@ -159,6 +165,8 @@ export class GpuDevice implements Device {
   /** Submits the commands so far. */
   flush(): void {
     if (!this.#encoder) return;
+    this.#endPass();
+    this.native.queue.writeBuffer(this.#uniforms, 0, this.#stagedUniforms, 0, this.#uniformEnd);
     this.native.pushErrorScope('validation');
     this.native.queue.submit([this.#encoder.finish()]);
     this.#popErrorScope((message) => new Error(`A GPU command failed: ${message}`));
@@ -167,9 +175,15 @@ export class GpuDevice implements Device {
   }
 
   dispose(): void {
+    this.#pass = undefined;
     this.#encoder = undefined;
     for (const buffer of [this.#uniforms, ...this.#placeholders]) buffer?.destroy();
     this.release?.();
+  }
+
+  #endPass(): void {
+    this.#pass?.end();
+    this.#pass = undefined;
   }
 
   async #settle(wait: () => Promise<unknown>): Promise<void> {
@@ -198,7 +212,7 @@ export class GpuDevice implements Device {
     const offset = this.#uniformEnd;
     const size = roundUp(data.byteLength, UNIFORM_ALIGNMENT);
     this.#uniformEnd += size;
-    this.native.queue.writeBuffer(this.#uniforms, offset, data as GPUAllowSharedBufferSource);
+    this.#stagedUniforms.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), offset);
     return { buffer: this.#uniforms, offset, size };
   }
 

@@ -70,6 +70,9 @@ export const PrunePass = defineStruct('PrunePass', {
   windowHigh: 'vec3u',
   /** Jobs are shared between this many rows of the dispatch. */
   rows: 'u32',
+  /** The top cells that were just pruned. */
+  prunedLow: 'vec3u',
+  prunedHigh: 'vec3u',
   /** The tree's size in words. */
   capacity: 'u32',
   /** Added to each cell's radius, to cover rounding in traversal. */

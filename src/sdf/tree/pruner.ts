@@ -1,5 +1,5 @@
 import type { Bindings, Device, DeviceBuffer, Kernel } from '../../device/device.ts';
-import { perAxis } from '../../math/vector.ts';
+import { perAxis, scale, subtract } from '../../math/vector.ts';
 import type { Bins } from './bins.ts';
 import { type BinRange, binCountOf, slopOf } from './grid.ts';
 import { BLOCK_CELLS, BLOCK_SIDE, CELL, MAX_LEVELS, PruneJob, PrunePass, SKIP_SIZES } from './layout.ts';
@@ -47,14 +47,13 @@ export class Pruner {
     // Cubes longer than a quarter of the grid save few steps.
     const skipSizes = SKIP_SIZES.filter((skip) => skip <= Math.max(...plan.size) / 4);
     const reach = Math.max(...skipSizes) - 1;
-    const windowLow = perAxis((axis) => Math.max(BLOCK_SIDE * range.first[axis] - reach, 0));
-    const windowHigh = perAxis((axis) => Math.min(BLOCK_SIDE * range.end[axis] + reach, plan.size[axis]));
-    const common = { windowLow, windowHigh, capacity, slop: slopOf(plan), coarseness: plan.coarseness };
-    const pass = (stage: number, rows: number): Bindings => ({
+    const [prunedLow, prunedHigh] = [scale(range.first, BLOCK_SIDE), scale(range.end, BLOCK_SIDE)];
+    const common = { prunedLow, prunedHigh, capacity, slop: slopOf(plan), coarseness: plan.coarseness };
+    const pass = (stage: number, rows: number, windowLow = prunedLow, windowHigh = prunedHigh): Bindings => ({
       ...bindings,
       pruneJobs,
       pruneCounts: this.#counts,
-      prunePass: PrunePass.pack({ ...common, stage, rows }),
+      prunePass: PrunePass.pack({ ...common, stage, rows, windowLow, windowHigh }),
     });
 
     device.dispatch(kernels.pruneLevel, pass(0, binCount), BLOCK_CELLS, binCount);
@@ -63,12 +62,16 @@ export class Pruner {
     for (let level = 1; level <= plan.levels; level++) {
       device.dispatch(kernels.pruneLevel, pass(level, rows), BLOCK_CELLS, rows);
     }
-    for (let stage = 1; plan.levels > 0 && stage <= BLOCK_SKIP_STAGES; stage++) {
+    // A dispatch costs an edit more than short skips cost the frames until the next full build.
+    const isEdit = firstFree === undefined;
+    for (let stage = 1; plan.levels > 0 && stage <= (isEdit ? 1 : BLOCK_SKIP_STAGES); stage++) {
       device.dispatch(kernels.growBlockSkips, pass(stage, rows), BLOCK_CELLS, rows);
     }
-    const [width, height, depth] = perAxis((axis) => windowHigh[axis] - windowLow[axis]);
-    for (let stage = firstFree === undefined ? 0 : 1; stage < skipSizes.length; stage++) {
-      device.dispatch(kernels.growGridSkips, pass(stage, 0), width, height, depth);
+    for (let stage = 1; stage < (isEdit ? Math.min(skipSizes.length, 2) : skipSizes.length); stage++) {
+      const around = stage === 1 ? reach : 0;
+      const low = perAxis((axis) => Math.max(prunedLow[axis] - around, 0));
+      const high = perAxis((axis) => Math.min(prunedHigh[axis] + around, plan.size[axis]));
+      device.dispatch(kernels.growGridSkips, pass(stage, 0, low, high), ...subtract(high, low));
     }
   }
 

@@ -27,7 +27,26 @@ fn growSkips(first: u32, strides: vec2u, size: vec3u, cell: vec3u) {
   sdfTree[address] = word;
 }
 
-// Stage 0 shrinks the cubes to single cells, as an edit nearby requires.
+// After an edit, the cubes of the cells around it must end before the cells that changed.
+fn limitSkips(address: u32, cell: vec3i) {
+  var word = sdfTree[address];
+  if (word >= CELL_SOLID) {
+    return;
+  }
+  // How many cells lie before the changed ones on each axis, or more than any cube has if they are behind.
+  let low = vec3i(prunePass.prunedLow);
+  let high = vec3i(prunePass.prunedHigh);
+  let forward = select(vec3i(64), low - cell, cell < high);
+  let backward = select(vec3i(64), cell - high + 1, cell >= low);
+  for (var octant = 0u; octant < 8u; octant++) {
+    let gaps = select(backward, forward, (vec3u(octant) & vec3u(1u, 2u, 4u)) != vec3u(0u));
+    while (i32(skipSize((word >> (3u * octant)) & 7u)) > max(gaps.x, max(gaps.y, gaps.z))) {
+      word -= 1u << (3u * octant);
+    }
+  }
+  sdfTree[address] = word;
+}
+
 @compute @workgroup_size(4, 4, 4)
 fn growGridSkips(@builtin(global_invocation_id) id: vec3u) {
   let cell = prunePass.windowLow + id;
@@ -35,11 +54,10 @@ fn growGridSkips(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let strides = vec2u(sdfGrid.size.x, sdfGrid.size.x * sdfGrid.size.y);
-  let address = cellAddress(sdfGrid.cells, strides, cell);
-  if (prunePass.stage > 0u) {
+  if (all(cell >= prunePass.prunedLow) && all(cell < prunePass.prunedHigh)) {
     growSkips(sdfGrid.cells, strides, sdfGrid.size, cell);
-  } else if (sdfTree[address] < CELL_SOLID) {
-    sdfTree[address] = CELL_EMPTY;
+  } else {
+    limitSkips(cellAddress(sdfGrid.cells, strides, cell), vec3i(cell));
   }
 }
 

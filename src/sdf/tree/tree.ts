@@ -14,8 +14,11 @@ import { TapeTable } from './tape-table.ts';
 const ROOM_TO_MOVE = 0.1;
 /** The bins' tapes of edits may take this many words, beyond as many as a full build's. */
 const EDIT_WORDS = 2 ** 15;
-/** What the kernels may allocate: at first, and at most. */
+/** Reading back how full the tree is costs as much as an edit. */
+const EDITS_AN_AUDIT = 8;
+/** What the kernels may allocate: at first (or for each shape, if that is more), and at most. */
 const USUAL_WORDS = 2 ** 23;
+const WORDS_A_SHAPE = 300;
 const MOST_WORDS = 2 ** 26;
 /** Stands in for the size of the smallest shape where none is bounded. */
 const SMALL = 1e-3;
@@ -39,6 +42,7 @@ export class SdfTree {
   #detail: Detail = { rays: 0 };
   #addresses = { whole: 0, outer: 0, cells: 0, nextBin: 0, binsEnd: 0 };
   #allowedWords = 0;
+  #edits = 0;
 
   constructor(
     private readonly device: Device,
@@ -96,7 +100,9 @@ export class SdfTree {
     const nextBin = tapes.wordCount + cellCount;
     const binsEnd = nextBin + (bins ? 2 * bins.words.length + EDIT_WORDS : 0);
     this.#addresses = { whole, outer, cells: tapes.wordCount, nextBin, binsEnd };
-    const expected = Math.min(USUAL_WORDS, 4 * rays, 2 ** 14 * shapeCount) + 4 * cellCount;
+    const expected =
+      Math.min(Math.max(USUAL_WORDS, WORDS_A_SHAPE * shapeCount), MOST_WORDS, 4 * rays, 2 ** 14 * shapeCount) +
+      4 * cellCount;
     this.#reserve(binsEnd, bins ? Math.max(this.#allowedWords, expected) : 0);
     this.device.write(this.buffer, 0, tapes.words());
     this.cramped = false;
@@ -120,7 +126,8 @@ export class SdfTree {
     this.#addresses.nextBin += bins.words.length;
     const capacity = this.buffer.byteLength / 4;
     this.#pruner.run({ plan: this.plan, range, bins, cells, binTapes, capacity, firstFree }, kernels, bindings());
-    this.audit ??= this.#checkRoom(capacity, firstFree);
+    if (firstFree !== undefined || ++this.#edits % EDITS_AN_AUDIT === 0)
+      this.audit ??= this.#checkRoom(capacity, firstFree);
   }
 
   #reserve(hostWords: number, allowedWords: number): void {
