@@ -30,6 +30,7 @@ export class DeviceSdf {
   readonly programs: FieldPrograms;
   #steps: DeviceBuffer;
   #kernels: { key: string; ready: Promise<TreeKernels> } | undefined;
+  #formulaConstants: { key: string; values: Constants } | undefined;
   #everPrepared = false;
 
   constructor(readonly device: Device) {
@@ -45,7 +46,11 @@ export class DeviceSdf {
   }
 
   get constants(): Constants {
-    return { ...this.pool.constants, ...formulaConstants(this.field.usage) };
+    const { usage } = this.field;
+    // Usage only grows, so its sizes tell whether it has changed.
+    const key = [usage.shapes.size, usage.formulas.size, usage.modifiers, usage.rareJoins, usage.stack].join();
+    if (this.#formulaConstants?.key !== key) this.#formulaConstants = { key, values: formulaConstants(usage) };
+    return { ...this.pool.constants, ...this.#formulaConstants.values };
   }
 
   /** A kernel of a program that includes `sdfSource`, with the formulas that the prepared field needs. */
