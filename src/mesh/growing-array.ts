@@ -9,9 +9,9 @@ export class GrowingArray<Values extends Numbers> {
     length: number,
   ) => Values;
 
-  constructor(type: new (length: number) => Values) {
+  constructor(type: new (length: number) => Values, capacity = 64) {
     this.#type = type;
-    this.values = new type(64);
+    this.values = new type(capacity);
   }
 
   push(value: number): void {
@@ -28,12 +28,18 @@ export class GrowingArray<Values extends Numbers> {
     this.length = length + 3;
   }
 
+  append(more: ArrayLike<number>): void {
+    while (this.length + more.length > this.values.length) this.#grow();
+    this.values.set(more, this.length);
+    this.length += more.length;
+  }
+
   view(): Values {
     return this.values.subarray(0, this.length) as Values;
   }
 
   #grow(): void {
-    const larger = new this.#type(2 * this.values.length);
+    const larger = new this.#type(2 * this.values.length + 3);
     larger.set(this.values);
     this.values = larger;
   }

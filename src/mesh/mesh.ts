@@ -10,6 +10,11 @@ export interface Triangles {
   readonly indices: Uint32Array;
 }
 
+export interface PaintedTriangles extends Triangles {
+  /** A label for each triangle. */
+  readonly paints: Uint32Array;
+}
+
 /** Triangles that Isolith made, with y up. */
 export interface Mesh extends Triangles {
   readonly name: string;

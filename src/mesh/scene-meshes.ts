@@ -4,12 +4,12 @@ import { isEmpty } from '../math/bounds.ts';
 import { compose, parentFromNode } from '../math/transform.ts';
 import { perAxis, type Vec3 } from '../math/vector.ts';
 import type { SceneDocument } from '../scene/document.ts';
-import { CHUNK_SIZE, type VoxelWorld } from '../voxel/world.ts';
+import { CHUNK_SIZE } from '../voxel/world.ts';
 import { checkMeshSize, type Mesh, numberLabels, type PlacedMesh } from './mesh.ts';
 import { boundsToExport, type MeshOptions, meshShapes } from './surface/mesh-shapes.ts';
 import { greedyMesh } from './voxels/greedy.ts';
 import { printableMesh } from './voxels/printable.ts';
-import { holdsVoxelisedMesh, type VoxelRegion, voxelRegionsOf } from './voxels/regions.ts';
+import { type Cells, holdsVoxelisedMesh, type VoxelRegion, voxelRegionsOf } from './voxels/regions.ts';
 
 export interface SceneMeshOptions extends MeshOptions {
   /** Makes voxels a closed manifold, as shapes always are, in place of the fewest rectangles. */
@@ -23,18 +23,18 @@ export async function sceneMeshes(
   document: SceneDocument,
   options: SceneMeshOptions,
 ): Promise<{ meshes: PlacedMesh[]; dropped: string[] }> {
-  const { regions, dropped } = voxelRegionsOf(document, options.bounds);
+  const regions = voxelRegionsOf(document, options.bounds);
   const hasShapes = !isEmpty(boundsToExport(document, options.bounds));
   const shapes = hasShapes ? await meshShapes(await options.device(), document, options) : undefined;
   const meshes = shapes ? [shapes] : [];
-  const known = new Map<VoxelWorld, Map<string, Omit<Mesh, 'name'>>>();
+  const known = new Map<Cells, Map<string, Omit<Mesh, 'name'>>>();
   let triangles = 0;
   for (const region of regions) {
     options.signal?.throwIfAborted();
     const origin = perAxis((axis) => CHUNK_SIZE * Math.floor(region.bounds.min[axis] / CHUNK_SIZE));
     const byBounds = known.get(region.world) ?? new Map<string, Omit<Mesh, 'name'>>();
     const key = JSON.stringify(region.bounds);
-    const mesh = byBounds.get(key) ?? meshVoxels(region, origin, options);
+    const mesh = byBounds.get(key) ?? (await meshVoxels(region, origin, options));
     known.set(region.world, byBounds.set(key, mesh));
     triangles += mesh.materialOf.length;
     checkMeshSize(triangles);
@@ -47,15 +47,16 @@ export async function sceneMeshes(
     throw new IsolithError(`The scene has no surface to write${options.bounds ? ' within the bounds' : ''}.${hint}`);
   }
   const materials = [...known.keys()].flatMap((world) => [...world.materials.values()]);
+  const dropped: string[] = [];
   if (options.printable && materials.some(({ boxes }) => boxes))
     dropped.push('shapes inside cells (each is written as a cube)');
   if (holdsVoxelisedMesh(document)) dropped.push("the source mesh's own triangles and scale (it was read as voxels)");
   return { meshes, dropped };
 }
 
-function meshVoxels(region: VoxelRegion, origin: Vec3, { printable, colors }: SceneMeshOptions): Omit<Mesh, 'name'> {
+async function meshVoxels(region: VoxelRegion, origin: Vec3, { printable, colors }: SceneMeshOptions): Promise<Omit<Mesh, 'name'>> {
   const { paints, ...triangles } = printable
-    ? printableMesh(region, origin, colors !== undefined)
+    ? await printableMesh(region, origin, colors !== undefined)
     : greedyMesh(region, origin);
   const { distinct, numbers } = numberLabels(paints);
   return {

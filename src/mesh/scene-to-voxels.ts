@@ -19,23 +19,23 @@ export interface VoxelOptions {
 
 /**
  * A scene's shapes and voxel objects in one world. Where they overlap, later objects cover earlier ones, and all cover
- * shapes. The world of a lone, unturned object is returned as it is, so treat the result as read-only.
+ * shapes. The world of a lone, unturned and uncut object is returned as it is, so treat the result as read-only.
  */
 export function sceneToVoxels(
   document: SceneDocument,
   { resolution, bounds }: VoxelOptions = {},
-): { world: VoxelWorld; dropped: string[] } {
-  const { regions, dropped } = voxelRegionsOf(document, bounds);
+): VoxelWorld {
+  const regions = voxelRegionsOf(document, bounds);
   const shapes = boundsToExport(document, bounds);
   const all = regions.reduce(
     (box, region) => unite(box, transformBounds(region.worldFromObject, region.bounds)),
     shapes,
   );
-  if (isEmpty(all)) return { world: new VoxelWorld(), dropped };
+  if (isEmpty(all)) return new VoxelWorld();
   const [first] = regions;
   if (isEmpty(shapes) && regions.length === 1 && !bounds && isUpright(first.worldFromObject)) {
     const longest = Math.max(...sizeOf(first.bounds));
-    if ((resolution ?? longest) === longest) return { world: first.world, dropped };
+    if ((resolution ?? longest) === longest && first.world instanceof VoxelWorld) return first.world;
   }
 
   const { origin, cell } =
@@ -54,7 +54,7 @@ export function sceneToVoxels(
     );
   }
   for (const region of regions) resample(region, world, compose(cellsFromWorld, region.worldFromObject));
-  return { world, dropped };
+  return world;
 }
 
 /** Whether a transform only moves and scales evenly. */

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { parentFromNode, transformPoint } from '../../src/math/transform.ts';
 import { add, cross, dot, length, normalize, scale, subtract } from '../../src/math/vector.ts';
 import { trianglesOf as caseTriangles, loopsOf } from '../../src/mesh/solid/cube-loops.ts';
-import { isClosedManifold, separateEqualVertices } from '../../src/mesh/solid/inspect.ts';
+import { isClosedManifold, separateEqualVertices, volumeOf } from '../../src/mesh/solid/inspect.ts';
+import { tidy } from '../../src/mesh/tidy/tidy.ts';
 import { Scene } from '../../src/scene/scene.ts';
 import { describeOnDevices } from '../support/devices.ts';
 import { seededRandom } from '../support/random.ts';
@@ -100,6 +101,16 @@ describe('pitfalls', () => {
     },
   );
 
+  test('a 5° wedge has no flipped triangle however it is turned', async () => {
+    const random = seededRandom(3);
+    for (let turn = 0; turn < 40; turn++) {
+      const rotation = [random(0, 360), random(0, 360), random(0, 360)];
+      const { bytes } = await exported([wedge(rotation)], 'a.stl', { resolution: 64 });
+      const inside = transformPoint(parentFromNode({ rotation }), [1, 0.1, 0]);
+      expect(facingInwards(trianglesOf(cornersOfStl(bytes)), inside), `${rotation}`).toEqual([]);
+    }
+  });
+
   test.each([31, 64, 100])('a napkin ring at resolution %i is one piece', async (resolution) => {
     const objects = [
       { type: 'sphere', radius: 20 },
@@ -196,6 +207,38 @@ describeOnDevices('random scenes', (device) => {
       expect(solid.report.volume).toBeCloseTo(solid.volume, 3);
       expect(meanError(objects, solid.triangles) / (Math.max(...size) / resolution), `seed ${seed}`).toBeLessThan(0.05);
     }
+  });
+});
+
+describeOnDevices('tidying', (device) => {
+  test('takes a finely cut cube, in several blocks, down to twelve triangles', async () => {
+    const side = 14;
+    const [vertices, indices, facetOf, numbers] = [[], [], [], new Map()];
+    const add = (position, normal) => vertices.push(...position, 0, ...normal, 0) / 8 - 1;
+    const vertexAt = (point) => numbers.get(`${point}`) ?? numbers.set(`${point}`, add(point, [0, 0, 0])).get(`${point}`);
+    vertexAt([0, 0, 0]);
+    for (let face = 0; face < 6; face++) {
+      const [axis, high] = [face >> 1, face & 1];
+      const turned = (values) => [0, 1, 2].map((at) => values[(at + 3 - axis) % 3]);
+      const at = (u, v) => turned([high * side, ...(high ? [u, v] : [v, u])].map((value) => 3 * value));
+      const facet = add(at(0, 0), turned([2 * high - 1, 0, 0]));
+      for (let cell = 0; cell < side ** 2; cell++) {
+        const [u, v] = [cell % side, Math.floor(cell / side)];
+        const [a, b, c, d] = [at(u, v), at(u + 1, v), at(u + 1, v + 1), at(u, v + 1)].map(vertexAt);
+        indices.push(a, b, c, a, c, d);
+        facetOf.push(facet, facet);
+      }
+    }
+    const mesh = await tidy(device(), {
+      vertices: Float32Array.from(vertices),
+      indices: Uint32Array.from(indices),
+      facetOf: Uint32Array.from(facetOf),
+      smoothCount: vertices.length / 8,
+      extent: 3 * side,
+    });
+    expect(isClosedManifold(mesh)).toBe(true);
+    expect(volumeOf(mesh)).toBe((3 * side) ** 3);
+    expect(mesh.indices).toHaveLength(36);
   });
 });
 

@@ -133,9 +133,27 @@ describe('voxels as rectangles', () => {
     expect((await exported([placed(world)], 'a.3mf')).dropped.join()).toMatch(/shapes inside cells/);
   });
 
-  test('a cutaway is reported, and endless terrain needs bounds', async () => {
-    const cut = [placed(worldOf(block([2, 2, 2]))), { type: 'sphere', op: 'subtract' }];
-    expect((await exported(cut, 'a.glb')).dropped.join()).toMatch(/cutaways/);
+  test('a cutaway leaves the cells whose centres it keeps, and the world as it was', async () => {
+    const cells = block([40, 20, 20]);
+    const world = worldOf(cells);
+    const cutters = [
+      { type: 'sphere', radius: 6.1, position: [10, 10, 10], op: 'subtract' },
+      { type: 'box', size: [14, 100, 100], position: [7, 0, 0], op: 'intersect' },
+    ];
+    const objects = [{ ...placed(world), scale: 0.5 }, ...cutters];
+    const isKept = ([x, y, z]) => x < 28 && Math.hypot(x - 19.5, y - 19.5, z - 19.5) > 12.2;
+    const kept = cells.filter(isKept).length;
+    for (const name of ['a.glb', 'a.stl']) {
+      const { report, dropped } = await exported(objects, name);
+      expect(report.volume).toBeCloseTo(kept / 8, 1);
+      expect(dropped.join()).not.toMatch(/cutaway/);
+    }
+    const voxels = sceneToVoxels({ version: 1, objects });
+    expect(cells.filter((cell) => isKept(cell) !== (voxels.get(cell[0], cell[1], cell[2]) !== 0))).toEqual([]);
+    expect(world.count).toBe(cells.length);
+  });
+
+  test('endless terrain needs bounds', async () => {
     const terrain = [{ type: 'terrain', endless: true, world: createTerrain({ endless: true }) }];
     await expect(exported(terrain, 'a.glb')).rejects.toThrow(/endless.*bounds/);
     const { report } = await exported(terrain, 'a.glb', { bounds: { min: [500, -64, 0], max: [520, 512, 24] } });
@@ -144,7 +162,7 @@ describe('voxels as rectangles', () => {
 });
 
 describe('any scene as voxels', () => {
-  const convert = (objects, options) => sceneToVoxels({ version: 1, objects }, options).world;
+  const convert = (objects, options) => sceneToVoxels({ version: 1, objects }, options);
   const sizeOf = (world) => subtract(world.bounds().max, world.bounds().min);
 
   test('shapes keep their volume and materials', () => {

@@ -60,7 +60,8 @@ function paletteChunks(materials: ReadonlyMap<number, Material>): Uint8Array[] {
 }
 
 export const writeVox: Writer = (request) => {
-  const { world, dropped } = sceneToVoxels(request.document, request.options);
+  const world = sceneToVoxels(request.document, request.options);
+  const dropped: string[] = [];
   if (4 * world.count > LIMITS.fileBytes) {
     throw new IsolithError(`A .vox file cannot hold ${world.count.toLocaleString('en')} voxels. Crop the world.`);
   }

@@ -6,7 +6,7 @@ export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner
 export const previousCorner = (corner: number): number => (corner % 3 === 0 ? corner + 2 : corner - 1);
 export const triangleOf = (corner: number): number => (corner / 3) | 0;
 
-/** The corners at each vertex, as linked lists: one pass builds them, and a collapse relinks them in place. */
+/** The corners at each vertex, as linked lists, which one pass builds. */
 export interface CornerLists {
   readonly first: Int32Array;
   readonly later: Int32Array;
@@ -37,10 +37,3 @@ export function areaNormal(positions: Float32Array, a: number, b: number, c: num
 
 export const lengthOf = (vector: Float64Array): number =>
   Math.sqrt(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
-
-export function squaredDistance(positions: Float32Array, a: number, b: number): number {
-  const x = positions[3 * a] - positions[3 * b];
-  const y = positions[3 * a + 1] - positions[3 * b + 1];
-  const z = positions[3 * a + 2] - positions[3 * b + 2];
-  return x * x + y * y + z * z;
-}

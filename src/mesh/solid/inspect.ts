@@ -13,26 +13,13 @@ const FLOAT32_STEP = 2 ** -23;
 export function separateEqualVertices(meshes: readonly Triangles[]): void {
   const count = meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0);
   // Two bits for each hash, small enough to stay in cache: one vertex has it, and more do. Only those need comparing.
-  const shift = Math.max(Math.clz32(count) - 4, 2);
+  const shift = Math.max(Math.clz32(count) - 5, 2);
   const [once, twice] = [0, 1].map(() => new Int32Array(Math.ceil(2 ** (27 - shift))));
-  const has = (set: Int32Array, hash: number): boolean => (set[hash >>> 5] & (1 << hash)) !== 0;
-  const put = (set: Int32Array, hash: number): void => {
-    set[hash >>> 5] |= 1 << hash;
-  };
-  const viewed = meshes.map(({ positions }) => ({
-    positions,
-    bits: new Int32Array(positions.buffer, positions.byteOffset, positions.length),
-  }));
-  for (const { bits } of viewed) {
-    for (let at = 0; at < bits.length; at += 3) {
-      const hash = hashOfPoint(bits, at) >>> shift;
-      put(has(once, hash) ? twice : once, hash);
-    }
-  }
+  const hashes = meshes.map(({ positions }) => hashPoints(bitsOf(positions), shift, once, twice));
   const table = new VertexTable();
-  for (const { positions, bits } of viewed) {
-    for (let at = 0; at < bits.length; at += 3) {
-      if (!has(twice, hashOfPoint(bits, at) >>> shift)) continue;
+  for (const [mesh, { positions }] of meshes.entries()) {
+    const bits = bitsOf(positions);
+    for (const at of listMarked(hashes[mesh], twice)) {
       const fresh = table.count;
       if (table.vertexAt(positions[at], positions[at + 1], positions[at + 2]) === fresh) continue;
       const step = FLOAT32_STEP * 2 * Math.max(...positions.subarray(at, at + 3).map(Math.abs), 1e-9);
@@ -40,6 +27,29 @@ export function separateEqualVertices(meshes: readonly Triangles[]): void {
       put(once, hashOfPoint(bits, at) >>> shift);
     }
   }
+}
+
+const bitsOf = (floats: Float32Array): Int32Array => new Int32Array(floats.buffer, floats.byteOffset, floats.length);
+const has = (set: Int32Array, hash: number): boolean => (set[hash >>> 5] & (1 << hash)) !== 0;
+
+function put(set: Int32Array, hash: number): void {
+  set[hash >>> 5] |= 1 << hash;
+}
+
+function hashPoints(bits: Int32Array, shift: number, once: Int32Array, twice: Int32Array): Int32Array {
+  const hashes = new Int32Array(bits.length / 3);
+  for (let point = 0; point < hashes.length; point++) {
+    hashes[point] = hashOfPoint(bits, 3 * point) >>> shift;
+    put(has(once, hashes[point]) ? twice : once, hashes[point]);
+  }
+  return hashes;
+}
+
+/** Where each point starts whose hash is in the set. */
+function listMarked(hashes: Int32Array, set: Int32Array): number[] {
+  const starts: number[] = [];
+  for (let point = 0; point < hashes.length; point++) if (has(set, hashes[point])) starts.push(3 * point);
+  return starts;
 }
 
 /** Whether the triangles around every vertex close into one fan, which makes each edge join exactly two as well. */
@@ -84,12 +94,16 @@ export function boundsOfPoints(positions: Float32Array): Bounds {
   const min: [number, number, number] = [...EMPTY_BOUNDS.min];
   const max: [number, number, number] = [...EMPTY_BOUNDS.max];
   for (let axis = 0; axis < 3; axis++) {
-    let [low, high] = [min[axis], max[axis]];
+    let low = min[axis];
+    let high = max[axis];
     for (let at = axis; at < positions.length; at += 3) {
-      low = Math.min(low, positions[at]);
-      high = Math.max(high, positions[at]);
+      const value = positions[at];
+      if (value >= low && value <= high) continue;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
     }
-    [min[axis], max[axis]] = [low, high];
+    min[axis] = low;
+    max[axis] = high;
   }
   return { min, max };
 }

@@ -79,5 +79,5 @@ fn placeFeatures(@builtin(global_invocation_id) id: vec3u) {
     let tangent = tangentAt(centre);
     offset = -clamp(tangent.value / max(tangent.slope, 0.1), -0.5, 0.5) * tangent.normal;
   }
-  storeVector(3u * id.x, centre + offset);
+  storeVertex(id.x, Vertex(centre + offset, 0u, vec3f(0.0), 0.0));
 }

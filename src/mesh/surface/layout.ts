@@ -24,15 +24,6 @@ export const MeshJob = defineStruct('MeshJob', {
 /** A grid edge with one end inside: x | y << 16, then z | axis << 16 | whether the low end is the inside one << 18. */
 export const EDGE_WORDS = 2;
 
-export const SurfacePoint = defineStruct('SurfacePoint', {
-  position: 'vec3f',
-  /** 0xRRGGBB in sRGB. */
-  color: 'u32',
-  normal: 'vec3f',
-  /** Names the material that has the greatest share. */
-  material: 'u32',
-});
-
 /** Three positions, each followed by its normal. For an edge, the third normal is zero. */
 export const FEATURE_WORDS = 18;
 

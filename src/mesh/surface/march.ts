@@ -1,6 +1,7 @@
 // Marching cubes' connectivity, from the samples' signs alone. Signs come as rows of bits, so that rows without
 // surface cost one test, and a vertex's number is a count of bits.
 import type { Vec3 } from '../../math/vector.ts';
+import { GrowingArray } from '../growing-array.ts';
 import { checkMeshSize } from '../mesh.ts';
 import { axisOfEdge, cornerOfEdge, trianglesOf } from '../solid/cube-loops.ts';
 import { BRICK, EDGE_WORDS } from './layout.ts';
@@ -43,11 +44,14 @@ function countBits(word: number): number {
 }
 
 /** Returns the grid edge of each vertex, and the triangles. */
-export function march(signs: Signs): { edges: Uint32Array; indices: Uint32Array } {
+export function march(signs: Signs): { edges: Uint32Array; indices: GrowingArray<Uint32Array> } {
   const marcher = new Marcher(signs);
   const { vertexCount, cornerCount } = marcher.count();
   checkMeshSize(cornerCount / 3);
-  return { edges: marcher.listEdges(vertexCount), indices: marcher.listTriangles(cornerCount) };
+  const indices = new GrowingArray(Uint32Array, 2 * cornerCount);
+  indices.length = cornerCount;
+  marcher.listTriangles(indices.values);
+  return { edges: marcher.listEdges(vertexCount), indices };
 }
 
 class Marcher {
@@ -116,8 +120,7 @@ class Marcher {
     return edges;
   }
 
-  listTriangles(cornerCount: number): Uint32Array {
-    const indices = new Uint32Array(cornerCount);
+  listTriangles(indices: Uint32Array): void {
     const table = this.#cases;
     for (let slot = 0, corner = 0; slot < this.#signs.mixed.length; slot++) {
       let isOpen = false;
@@ -139,7 +142,6 @@ class Marcher {
         }
       }
     }
-    return indices;
   }
 
   #caseAt(at: number, x: number): number {

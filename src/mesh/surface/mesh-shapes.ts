@@ -1,4 +1,4 @@
-// From a field to a closed, manifold mesh. Kernels do all that evaluates the field, and the host joins the points:
+// From a field to a closed, manifold mesh. Kernels do all that evaluates the field or edits every part of the mesh:
 //
 //   signs near the surface → marching cubes → rims of thin walls → sharp edges and corners → untangle → simplify
 //
@@ -12,25 +12,22 @@ import { fieldBounds } from '../../sdf/measure.ts';
 import type { FieldSource } from '../../sdf/node.ts';
 import { gridOver, padGrid } from '../grid.ts';
 import type { PlacedMesh } from '../mesh.ts';
-import { compact, type FacetedMesh } from '../solid/faceted.ts';
-import { Fan } from '../solid/fan.ts';
-import { simplify } from '../solid/simplify.ts';
+import { GrowingArray } from '../growing-array.ts';
+import { deviceToTidy, tidy } from '../tidy/tidy.ts';
+import { findBends, keepPaintBorders } from './bends.ts';
+import { EDGE_WORDS } from './layout.ts';
 import { march } from './march.ts';
-import { addVertices, findSigns, NO_VERTICES, placeFeatures } from './passes.ts';
+import { addVertices, findSigns } from './passes.ts';
 import { Rims } from './rims.ts';
 import { Sampler } from './sampler.ts';
 import { ShapePaints } from './shape-paints.ts';
 import { Sharpener } from './sharpen.ts';
-import { withoutSpecks } from './specks.ts';
-import { Untangler } from './untangle.ts';
+import { dropSpecks } from './specks.ts';
+import { VERTEX_FLOATS } from './vertices.ts';
 
 const DEFAULT_RESOLUTION = 256;
 /** Cells around the shapes. The fractions keep faces at round coordinates, and on diagonals, away from samples. */
 const PADDING = [2.5137, 2.4629, 2.4171] as const;
-
-/** How far, in cells, each round of untangling may stray. Simplifying comes between, and clears many folds itself. */
-const CAREFUL_REPAIRS = [0.01, 0.01];
-const LAST_REPAIRS = [0.01, 0.1, 0.3, 0.6];
 
 export interface MeshOptions {
   /** Cells along the longest side. */
@@ -68,21 +65,22 @@ export async function meshShapes(
     if (indices.length === 0) return undefined;
     progress?.(0.3);
     const paints = new ShapePaints(sampler.sdf.field.data.materials);
-    const crossings = await addVertices(sampler, 'placeVertices', edges, NO_VERTICES, colors && paints);
+    // Room that is never written to costs no memory.
+    const surface = { vertices: new GrowingArray(Float32Array, (2 * VERTEX_FLOATS * edges.length) / EDGE_WORDS), indices };
+    await addVertices(sampler, 'placeVertices', edges, surface, colors && paints);
     progress?.(0.5);
-    const rims = new Rims(crossings, withoutSpecks(crossings, indices));
-    const vertices = await addVertices(sampler, 'placeRims', rims.edges, crossings, colors && paints);
-    const sharpener = new Sharpener(vertices, rims.split());
-    const mesh = sharpener.split(await placeFeatures(sampler, sharpener, vertices.positions));
+    dropSpecks(surface);
+    const creased = findBends(surface);
+    const rims = new Rims(surface, creased);
+    await addVertices(sampler, 'placeRims', rims.edges, surface, colors && paints);
+    rims.split();
+    const sharpener = new Sharpener(surface, creased.view());
+    await addVertices(sampler, 'placeFeatures', sharpener.describeFeatures(), surface);
+    sharpener.split();
+    if (colors === 'vertices') keepPaintBorders(surface);
     progress?.(0.7);
-    const fan = new Fan(mesh);
-    const untangler = new Untangler(fan);
-    for (const tolerance of CAREFUL_REPAIRS) untangler.repair(tolerance);
-    const removable = sharpener.removable();
-    if (colors === 'vertices') keepPaintBorders(mesh, removable);
-    simplify(fan, removable);
-    for (const tolerance of LAST_REPAIRS) untangler.repair(tolerance);
-    const { paints: labels, ...triangles } = compact(mesh);
+    const mesh = { vertices: surface.vertices.view(), indices: indices.view(), smoothCount: sharpener.smoothCount, extent: Math.max(...grid.size) };
+    const { paints: labels, ...triangles } = await tidy(deviceToTidy(device, mesh), mesh, options.signal);
     return {
       mesh: { name: 'shapes', ...triangles, ...paints.looksOf(labels) },
       worldFromMesh: parentFromNode({ position: grid.origin, scale: grid.cell }),
@@ -90,21 +88,5 @@ export async function meshShapes(
     };
   } finally {
     sampler.sdf.dispose();
-  }
-}
-
-/** Keeps the vertices where paints meet and those next to them, so that no long triangle has corners of two colours. */
-function keepPaintBorders({ indices, paints, facetOf }: FacetedMesh, removable: Uint8Array): void {
-  const seen = new Int32Array(removable.length).fill(-1);
-  const onBorder = new Uint8Array(removable.length);
-  for (let corner = 0; corner < indices.length; corner++) {
-    const [vertex, facet] = [indices[corner], facetOf[Math.floor(corner / 3)]];
-    if (facet < 0) continue;
-    if (seen[vertex] >= 0 && paints[seen[vertex]] !== paints[facet]) onBorder[vertex] = 1;
-    seen[vertex] = facet;
-  }
-  for (let corner = 0; corner < indices.length; corner += 3) {
-    if (!(onBorder[indices[corner]] | onBorder[indices[corner + 1]] | onBorder[indices[corner + 2]])) continue;
-    for (let offset = 0; offset < 3; offset++) removable[indices[corner + offset]] = 0;
   }
 }

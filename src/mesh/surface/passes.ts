@@ -1,10 +1,9 @@
 // Feeds each kernel, and unpacks what it gives.
-import { FACET } from '../solid/faceted.ts';
-import { BRICK_STATE, BRICK_WORDS, EDGE_WORDS, RIM_WORDS, SurfacePoint } from './layout.ts';
+import { BRICK_STATE, BRICK_WORDS, EDGE_WORDS, FEATURE_WORDS, RIM_WORDS } from './layout.ts';
 import { ALL_INSIDE, ALL_OUTSIDE, type Signs } from './march.ts';
 import type { Sampler } from './sampler.ts';
 import type { ShapePaints } from './shape-paints.ts';
-import type { Sharpener, SurfaceVertices } from './sharpen.ts';
+import { BEND, BEND_AT, PAINT, type Surface, VERTEX_FLOATS } from './vertices.ts';
 
 export async function findSigns(sampler: Sampler): Promise<Signs> {
   const counts = sampler.bricks;
@@ -40,57 +39,26 @@ export async function findSigns(sampler: Sampler): Promise<Signs> {
   return { counts, slots, mixed, rows };
 }
 
-const INPUT_WORDS = { placeVertices: EDGE_WORDS, placeRims: RIM_WORDS };
-export const NO_VERTICES = { positions: new Float32Array(), facets: new Float32Array(), paints: new Uint32Array() };
+const INPUT_WORDS = { placeVertices: EDGE_WORDS, placeRims: RIM_WORDS, placeFeatures: FEATURE_WORDS };
 
-/** Returns the old vertices, followed by one for each edge. */
+/** Appends a vertex for each item of the kernel's input. */
 export async function addVertices(
   sampler: Sampler,
   entryPoint: keyof typeof INPUT_WORDS,
-  edges: Uint32Array | Float32Array,
-  old: SurfaceVertices,
-  labeller?: ShapePaints,
-): Promise<SurfaceVertices> {
+  items: Uint32Array | Float32Array,
+  { vertices }: Surface,
+  paints?: ShapePaints,
+): Promise<void> {
   const words = INPUT_WORDS[entryPoint];
-  const [count, oldCount] = [edges.length / words, old.paints.length];
-  if (count === 0) return old;
-  const positions = new Float32Array(3 * (oldCount + count));
-  const facets = new Float32Array(FACET.FLOATS * (oldCount + count));
-  const paints = new Uint32Array(oldCount + count);
-  positions.set(old.positions);
-  facets.set(old.facets);
-  paints.set(old.paints);
-  const { wordCount, offsets } = SurfacePoint;
-  const take = (first: number, output: ArrayBuffer): void => {
+  const take = (_: number, output: ArrayBuffer): void => {
     const [floats, bits] = [new Float32Array(output), new Uint32Array(output)];
-    for (let at = 0, vertex = oldCount + first; at < floats.length; at += wordCount, vertex++) {
-      let offset = 0;
-      for (let axis = 0; axis < 3; axis++) {
-        const coordinate = floats[at + offsets.position + axis];
-        const normal = floats[at + offsets.normal + axis];
-        positions[3 * vertex + axis] = coordinate;
-        facets[FACET.FLOATS * vertex + axis] = normal;
-        offset += coordinate * normal;
-      }
-      facets[FACET.FLOATS * vertex + FACET.OFFSET] = offset;
-      if (labeller) paints[vertex] = labeller.paintOf(bits[at + offsets.material], bits[at + offsets.color]);
+    for (let at = 0; paints && at < floats.length; at += VERTEX_FLOATS) {
+      bits[at + PAINT] = paints.paintOf(floats[at + BEND_AT], bits[at + PAINT]);
+      floats[at + BEND_AT] = BEND.FLAT;
     }
+    vertices.append(floats);
   };
-  const input = (first: number, size: number): typeof edges => edges.subarray(words * first, words * (first + size));
-  await sampler.run({ entryPoint, count, outputWordsEach: wordCount, input, take }, labeller !== undefined);
-  return { positions, facets, paints };
-}
-
-/** Returns the old positions, followed by the new ones. */
-export async function placeFeatures(sampler: Sampler, sharpener: Sharpener, old: Float32Array): Promise<Float32Array> {
-  const positions = new Float32Array(old.length + 3 * sharpener.featureCount);
-  positions.set(old);
-  await sampler.run({
-    entryPoint: 'placeFeatures',
-    count: sharpener.featureCount,
-    outputWordsEach: 3,
-    input: (first, count) => sharpener.describeFeatures(first, count),
-    take: (first, output) => positions.set(new Float32Array(output), old.length + 3 * first),
-  });
-  return positions;
+  const input = (first: number, size: number): typeof items => items.subarray(words * first, words * (first + size));
+  const count = items.length / words;
+  await sampler.run({ entryPoint, count, outputWordsEach: VERTEX_FLOATS, input, take }, paints !== undefined);
 }

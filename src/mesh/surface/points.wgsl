@@ -1,7 +1,7 @@
 // Puts vertices on the surface: where it crosses the grid's edges, and on the rims of thin walls.
 
 // In cells.
-const ROOT_TOLERANCE: f32 = 0.01;
+const ROOT_TOLERANCE: f32 = 0.025;
 const RIM_REACH: f32 = 2.5;
 const RIM_STEP: f32 = 0.25;
 // Keeps the vertices on different edges of one sample apart.
@@ -11,6 +11,14 @@ fn storeVector(at: u32, vector: vec3f) {
   meshOutput[at] = bitcast<u32>(vector.x);
   meshOutput[at + 1u] = bitcast<u32>(vector.y);
   meshOutput[at + 2u] = bitcast<u32>(vector.z);
+}
+
+fn storeVertex(index: u32, vertex: Vertex) {
+  let at = VERTEX_WORDS * index;
+  storeVector(at, vertex.position);
+  storeVector(at + VERTEX_NORMAL, vertex.normal);
+  meshOutput[at + VERTEX_PAINT] = vertex.paint;
+  meshOutput[at + VERTEX_BEND] = bitcast<u32>(vertex.bend);
 }
 
 fn inputVector(at: u32) -> vec3f {
@@ -23,50 +31,46 @@ fn packSrgb(linear: vec3f) -> u32 {
   return (bytes.x << 16u) | (bytes.y << 8u) | bytes.z;
 }
 
-// Where the field is 0 between an inside and an outside point, from 0 to 1. False position finds a smooth crossing at
-// once but stalls beside a kink, so later turns halve the range instead.
-fn findCrossing(inner: Sample, outer: vec3f) -> f32 {
-  var low = vec2f(0.0, min(inner.value, -1e-6));
-  var high = vec2f(1.0, max(fieldValue(outer), 1e-6));
-  var along = 0.0;
-  for (var turn = 0u; turn < 14u; turn++) {
-    along = mix(low.x, high.x, select(0.5, low.y / (low.y - high.y), turn < 3u));
-    let value = fieldValue(mix(inner.position, outer, along));
-    // Inside a thin sheet every value is small, so the tolerance shrinks with it.
-    if (abs(value) < min(ROOT_TOLERANCE, -0.1 * inner.value)) {
-      break;
-    }
-    if (value < 0.0) {
-      low = vec2f(along, value);
-    } else {
-      high = vec2f(along, value);
-    }
-  }
-  return along;
+// Whether a point with this value is near enough. Inside a thin sheet every value is small, so the tolerance shrinks.
+fn isRoot(value: f32, inner: Sample) -> bool {
+  return abs(value) < min(ROOT_TOLERANCE, -0.1 * inner.value);
 }
 
-// Stores the SurfacePoint between an inside and an outside point.
+// Stores the vertex between an inside and an outside point. False position finds a smooth crossing at once but stalls
+// beside a kink, so later turns halve the range instead.
 fn storeCrossing(index: u32, inner: Sample, outer: vec3f) {
   let edge = outer - inner.position;
-  var p = inner.position + clamp(findCrossing(inner, outer), END_CLEARANCE, 1.0 - END_CLEARANCE) * edge;
+  var low = vec2f(0.0, min(inner.value, -1e-6));
+  var high = vec2f(1.0, max(fieldValue(outer), 1e-6));
+  var p = outer;
+  var point = emptyPoint();
+  for (var turn = 0u; turn < 14u; turn++) {
+    let along = mix(low.x, high.x, select(0.5, low.y / (low.y - high.y), turn < 3u));
+    p = inner.position + clamp(along, END_CLEARANCE, 1.0 - END_CLEARANCE) * edge;
+    point = fieldPoint(p, meshJob.withMaterials != 0u);
+    let value = max(point.distance / meshJob.cell, largest(beyondBox(p)));
+    if (isRoot(value, inner) || abs(value) < END_CLEARANCE) {
+      break;
+    }
+    low = select(low, vec2f(along, value), value < 0.0);
+    high = select(vec2f(along, value), high, value < 0.0);
+  }
 
-  let point = fieldPoint(p, meshJob.withMaterials != 0u);
   var tangent = tangentOf(point, p);
   if (tangent.slope == 0.0) {
     tangent = Tangent(normalize(edge + vec3f(1e-9)), 0.0, 1.0);
   }
   // The last step is a long one only where no rim was found, and then leads to the wall's nearer face.
   p -= clamp(tangent.value / max(tangent.slope, 0.1), -SAMPLE_REACH, SAMPLE_REACH) * tangent.normal;
-  let at = POINT_WORDS * index;
-  storeVector(at + POINT_POSITION, p);
-  storeVector(at + POINT_NORMAL, tangent.normal);
+  var vertex = Vertex(p, 0u, tangent.normal, 0.0);
   if (meshJob.withMaterials != 0u) {
-    meshOutput[at + POINT_COLOR] = packSrgb(point.material.color);
-    meshOutput[at + POINT_MATERIAL] = sdfSteps[point.step].material % NAMED_MATERIAL;
+    vertex.paint = packSrgb(point.material.color);
+    vertex.bend = f32(sdfSteps[point.step].material % NAMED_MATERIAL);
   }
+  storeVertex(index, vertex);
 }
 
-// Takes grid edges, and gives SurfacePoints.
+// Takes grid edges, and gives vertices.
 @compute @workgroup_size(64)
 fn placeVertices(@builtin(global_invocation_id) id: vec3u) {
   if (id.x >= meshJob.count) {

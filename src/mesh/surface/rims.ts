@@ -1,9 +1,9 @@
 // Where a wall is only one sample thick, mesh edges lead straight from its top to its bottom, and no vertex lies on the
 // narrow face between. Sharpening cannot guess that face, so each such edge first gets a vertex out on the rim.
-import { areaNormal } from '../solid/corners.ts';
-import { cosineBetween, FACET } from '../solid/faceted.ts';
+import { cross, perAxis, subtract, type Vec3 } from '../../math/vector.ts';
+import type { GrowingArray } from '../growing-array.ts';
 import { RIM_WORDS } from './layout.ts';
-import type { SurfaceVertices } from './sharpen.ts';
+import { cosineBetween, NORMAL, type Surface, VERTEX_FLOATS } from './vertices.ts';
 
 /** Normals more than 110° apart. */
 const OPPOSED_COSINE = -0.35;
@@ -11,66 +11,58 @@ const OPPOSED_COSINE = -0.35;
 export class Rims {
   /** The kernel's input, with `RIM_WORDS` for each edge. */
   readonly edges: Float32Array;
-  readonly #indices: Uint32Array;
   readonly #vertexCount: number;
   readonly #numbers = new Map<number, number>();
   /** The first corner of each triangle that has such an edge. */
-  readonly #touched: number[] = [];
+  readonly #touched: Uint32Array;
 
-  constructor({ positions, facets, paints }: SurfaceVertices, indices: Uint32Array) {
-    this.#indices = indices;
-    this.#vertexCount = paints.length;
-    const areOpposed = (a: number, b: number): boolean => cosineBetween(facets, a, b) < OPPOSED_COSINE;
-    for (let first = 0; first < indices.length; first += 3) {
-      const a = indices[first];
-      const b = indices[first + 1];
-      const c = indices[first + 2];
-      if (areOpposed(a, b) || areOpposed(b, c) || areOpposed(c, a)) this.#touched.push(first);
-    }
+  /** `creased` has the first corners of the triangles to look at, and gains those of the new ones. */
+  constructor(
+    private readonly surface: Surface,
+    private readonly creased: GrowingArray<Uint32Array>,
+  ) {
+    const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
+    this.#vertexCount = vertices.length / VERTEX_FLOATS;
+    const areOpposed = (a: number, b: number): boolean => cosineBetween(vertices, indices[a], indices[b]) < OPPOSED_COSINE;
+    this.#touched = creased.view().filter((at) => areOpposed(at, at + 1) || areOpposed(at + 1, at + 2) || areOpposed(at + 2, at));
 
     const edges: number[] = [];
-    const normal = new Float64Array(3);
+    const vectorAt = (corner: number, offset = 0): Vec3 =>
+      perAxis((axis) => vertices[VERTEX_FLOATS * indices[corner] + offset + axis]);
     for (const first of this.#touched) {
-      areaNormal(positions, indices[first], indices[first + 1], indices[first + 2], normal);
-      for (let corner = 0; corner < 3; corner++) {
-        const [a, b] = [indices[first + corner], indices[first + ((corner + 1) % 3)]];
+      const facing = cross(subtract(vectorAt(first + 1), vectorAt(first)), subtract(vectorAt(first + 2), vectorAt(first)));
+      for (let a = first + 2, b = first; b < first + 3; a = b++) {
         if (!areOpposed(a, b)) continue;
-        let number = this.#numbers.get(this.#keyOf(a, b));
-        if (number === undefined) {
-          number = this.#numbers.size;
-          this.#numbers.set(this.#keyOf(a, b), number);
-          for (const end of [a, b]) edges.push(positions[3 * end], positions[3 * end + 1], positions[3 * end + 2]);
-          edges.push(0, 0, 0);
-          for (let axis = 0; axis < 3; axis++)
-            edges.push(facets[FACET.FLOATS * a + axis] - facets[FACET.FLOATS * b + axis]);
+        const key = this.#keyOf(indices[a], indices[b]);
+        const number = this.#numbers.get(key) ?? this.#numbers.size;
+        if (number === this.#numbers.size) {
+          this.#numbers.set(key, number);
+          edges.push(...vectorAt(a), ...vectorAt(b), 0, 0, 0, ...subtract(vectorAt(a, NORMAL), vectorAt(b, NORMAL)));
         }
-        for (let axis = 0; axis < 3; axis++) edges[RIM_WORDS * number + 6 + axis] += normal[axis];
+        for (let axis = 0; axis < 3; axis++) edges[RIM_WORDS * number + 6 + axis] += facing[axis];
       }
     }
     this.edges = Float32Array.from(edges);
   }
 
-  /** The triangles with each of the edges split at its new vertex. Those follow the old vertices, in the edges' order. */
-  split(): Uint32Array {
-    const old = this.#indices;
-    if (this.#numbers.size === 0) return old;
-    const indices = new Uint32Array(old.length + 6 * this.#numbers.size);
-    indices.set(old);
-    let end = old.length;
-    const place = (at: number, corners: readonly number[]): void => {
-      for (let turn = 0; turn < 3; turn++) {
-        const [a, b, c] = [corners[turn], corners[(turn + 1) % 3], corners[(turn + 2) % 3]];
-        const number = Math.max(a, b) < this.#vertexCount ? this.#numbers.get(this.#keyOf(a, b)) : undefined;
-        if (number === undefined) continue;
-        place(at, [a, this.#vertexCount + number, c]);
-        end += 3;
-        place(end - 3, [this.#vertexCount + number, b, c]);
-        return;
-      }
-      indices.set(corners, at);
-    };
-    for (const first of this.#touched) place(first, [old[first], old[first + 1], old[first + 2]]);
-    return indices;
+  /** Splits each of the edges at its new vertex. Those follow the old vertices, in the edges' order. */
+  split(): void {
+    for (const first of this.#touched) this.#split(first);
+  }
+
+  #split(first: number): void {
+    const { indices } = this.surface;
+    for (let turn = 0; turn < 3; turn++) {
+      const a = indices.values[first + turn];
+      const b = indices.values[first + ((turn + 1) % 3)];
+      const number = Math.max(a, b) < this.#vertexCount ? this.#numbers.get(this.#keyOf(a, b)) : undefined;
+      if (number === undefined) continue;
+      const added = indices.length;
+      indices.push3(this.#vertexCount + number, b, indices.values[first + ((turn + 2) % 3)]);
+      indices.values[first + ((turn + 1) % 3)] = this.#vertexCount + number;
+      this.creased.push(added);
+      this.#split(added);
+    }
   }
 
   #keyOf(a: number, b: number): number {

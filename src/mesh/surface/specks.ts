@@ -1,5 +1,4 @@
-import { FACET } from '../solid/faceted.ts';
-import type { SurfaceVertices } from './sharpen.ts';
+import { heightOver, type Surface, VERTEX_FLOATS } from './vertices.ts';
 
 /** The vertices around three samples. */
 const SPECK_VERTICES = 14;
@@ -7,22 +6,18 @@ const SPECK_VERTICES = 14;
 const CRACK_WIDTH = 0.5;
 const LARGEST_CRACK_VERTICES = 8192;
 
-/** Where a knife edge or a crack thins out, sampling cuts off crumbs and bubbles. Returns the indices without them. */
-export function withoutSpecks({ positions, facets, paints }: SurfaceVertices, indices: Uint32Array): Uint32Array {
-  const pieceOf = piecesOf(indices, paints.length);
+/** Where a knife edge or a crack thins out, sampling cuts off crumbs and bubbles. This drops their triangles. */
+export function dropSpecks(surface: Surface): void {
+  const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
+  const pieceOf = piecesOf(indices, vertices.length / VERTEX_FLOATS);
   const sizes = new Uint32Array(pieceOf.length);
   // How far the tangent planes are from one point, on average, is 3 × volume ÷ area, or 1.5 times a sheet's thickness.
   const heights = new Float32Array(pieceOf.length);
   let largest = 0;
   for (let vertex = 0; vertex < pieceOf.length; vertex++) {
     const piece = pieceOf[vertex];
-    const at = FACET.FLOATS * vertex;
     if (++sizes[piece] > largest) largest = sizes[piece];
-    heights[piece] +=
-      facets[at + FACET.OFFSET] -
-      facets[at] * positions[3 * piece] -
-      facets[at + 1] * positions[3 * piece + 1] -
-      facets[at + 2] * positions[3 * piece + 2];
+    heights[piece] -= heightOver(vertices, vertex, piece);
   }
   const isSpeck = (piece: number): boolean =>
     sizes[piece] < largest &&
@@ -35,7 +30,7 @@ export function withoutSpecks({ positions, facets, paints }: SurfaceVertices, in
     if (isSpeck(pieceOf[indices[corner]])) continue;
     for (let offset = 0; offset < 3; offset++) indices[kept++] = indices[corner + offset];
   }
-  return indices.subarray(0, kept);
+  surface.indices.length = kept;
 }
 
 /** For each vertex, the lowest vertex that it is connected to. */

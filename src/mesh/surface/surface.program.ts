@@ -11,24 +11,19 @@ import {
   FEATURE_WORDS,
   MeshJob,
   RIM_WORDS,
-  SurfacePoint,
 } from './layout.ts';
 import points from './points.wgsl';
 import signs from './signs.wgsl';
+import { Vertex } from './vertices.ts';
 
-const { position, normal, color, material } = SurfacePoint.offsets;
+const { normal, paint, bend } = Vertex.offsets;
 
 export const source: Source = [
   sdfSource,
   MeshJob.wgsl,
   wgslConstants('', { BRICK, BRICK_WORDS, EDGE_WORDS, FEATURE_WORDS, RIM_WORDS }),
   wgslConstants('BRICK_', BRICK_STATE),
-  wgslConstants('POINT_', {
-    WORDS: SurfacePoint.wordCount,
-    POSITION: position,
-    NORMAL: normal,
-    COLOR: color,
-    MATERIAL: material,
-  }),
+  Vertex.wgsl,
+  wgslConstants('', { VERTEX_WORDS: Vertex.wordCount, VERTEX_NORMAL: normal, VERTEX_PAINT: paint, VERTEX_BEND: bend }),
   [field, signs, points, features],
 ];

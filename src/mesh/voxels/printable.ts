@@ -1,15 +1,15 @@
 // A voxel world's outer faces as a closed manifold. Cubes alone are none where two touch only along an edge or at a
 // corner, so each sheet that passes there gets its own vertex, a hair away from the others: cubes that share an edge
 // are bridged, and those that share only a corner are parted.
+import { hostDevice } from '../../device/cpu/host-device.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { CHUNK_SIZE } from '../../voxel/world.ts';
 import { GrowingArray } from '../growing-array.ts';
-import { checkMeshSize } from '../mesh.ts';
+import { checkMeshSize, type PaintedTriangles } from '../mesh.ts';
 import { edgeMiddle, loopsOf } from '../solid/cube-loops.ts';
-import { compact, FLAT_TOLERANCE, type PaintedTriangles } from '../solid/faceted.ts';
-import { Fan } from '../solid/fan.ts';
-import { simplify } from '../solid/simplify.ts';
 import { VertexTable } from '../solid/vertex-table.ts';
+import { BEND, BEND_AT, Vertex, VERTEX_FLOATS } from '../surface/vertices.ts';
+import { tidy } from '../tidy/tidy.ts';
 import { forEachWindow, STRIDES, windowIndex } from './chunk-window.ts';
 import type { VoxelRegion } from './regions.ts';
 
@@ -33,7 +33,7 @@ function tabulateShifts(): Float32Array {
 }
 
 /** Positions are in cells from `origin`. Paints are material indices, or all 1 without `keepMaterials`. */
-export function printableMesh(region: VoxelRegion, origin: Vec3, keepMaterials: boolean): PaintedTriangles {
+export function printableMesh(region: VoxelRegion, origin: Vec3, keepMaterials: boolean): Promise<PaintedTriangles> {
   const skin = new Skin();
   forEachWindow(region, (corner, cells) => {
     for (let index = 0; index < CHUNK_SIZE ** 3; index++) {
@@ -58,8 +58,8 @@ class Skin {
   readonly #vertices = new VertexTable();
   readonly #indices = new GrowingArray(Uint32Array);
   readonly #facetOf = new GrowingArray(Uint32Array);
-  readonly #facets = new GrowingArray(Float32Array);
-  readonly #paints = new GrowingArray(Uint32Array);
+  /** Numbers each plane and paint that faces have, as (face, coordinate, paint). */
+  readonly #facets = new VertexTable();
   readonly #point = new Float64Array(3);
   readonly #rim = new Uint32Array(8);
 
@@ -91,34 +91,34 @@ class Skin {
       apex = count;
       rim[count++] = this.#vertices.vertexAt(point[0], point[1], point[2]);
     }
+    const facet = this.#facets.vertexAt(face, this.cell[axis] + (face & 1), paint);
     for (let step = 1; step < count - 1; step++) {
       this.#indices.push3(rim[apex], rim[(apex + step) % count], rim[(apex + step + 1) % count]);
-      this.#facetOf.push(this.#paints.length);
+      this.#facetOf.push(facet);
     }
-    for (let other = 0; other < 3; other++) this.#facets.push(other === axis ? outwards : 0);
-    this.#facets.push(outwards * (this.cell[axis] + (face & 1)));
-    this.#facets.push(FLAT_TOLERANCE);
-    this.#paints.push(paint);
   }
 
-  finish(): PaintedTriangles {
-    const positions = this.#vertices.positions.view();
-    const facetOf = new Int32Array(this.#facetOf.values.buffer, 0, this.triangleCount);
-    const mesh = {
-      positions,
-      indices: this.#indices.view(),
-      facets: this.#facets.view(),
-      paints: this.#paints.view(),
-      facetOf,
-      smoothCount: 0,
-    };
-    const isUnshifted = (at: number): boolean =>
-      positions[at] % 1 === 0 && positions[at + 1] % 1 === 0 && positions[at + 2] % 1 === 0;
-    simplify(
-      new Fan(mesh),
-      new Uint8Array(this.#vertices.count).map((_, vertex) => (isUnshifted(3 * vertex) ? 1 : 0)),
-    );
-    return compact(mesh);
+  /** Simplifying takes each facet as one more vertex, which no triangle has. */
+  finish(): Promise<PaintedTriangles> {
+    const [positions, facets] = [this.#vertices.positions.view(), this.#facets.positions.view()];
+    const { count } = this.#vertices;
+    const floats = new Float32Array(VERTEX_FLOATS * (count + this.#facets.count));
+    let extent = 0;
+    for (let at = 0, vertex = 0; vertex < count; vertex++) {
+      for (let axis = 0; axis < 3; axis++, at++) {
+        floats[VERTEX_FLOATS * vertex + axis] = positions[at];
+        extent = Math.max(extent, positions[at]);
+        if (positions[at] % 1 !== 0) floats[VERTEX_FLOATS * vertex + BEND_AT] = BEND.TIGHT;
+      }
+    }
+    const views = { floats, words: new Uint32Array(floats.buffer) };
+    for (let facet = 0; facet < this.#facets.count; facet++) {
+      const [face, coordinate, paint] = facets.subarray(3 * facet);
+      const along = (length: number): Vec3 => perAxis((axis) => (axis === face >> 1 ? length : 0));
+      Vertex.write(views, VERTEX_FLOATS * (count + facet), { position: along(coordinate), normal: along(face & 1 ? 1 : -1), paint });
+    }
+    const facetOf = this.#facetOf.view().map((facet) => count + facet);
+    return tidy(hostDevice(), { vertices: floats, indices: this.#indices.view(), facetOf, extent });
   }
 
   /** `bits` says which of the cell's corners it is, and `axis` which way the face looks. */

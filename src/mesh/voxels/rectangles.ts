@@ -1,6 +1,6 @@
 import { CHUNK_SIZE } from '../../voxel/world.ts';
 import { GrowingArray } from '../growing-array.ts';
-import type { PaintedTriangles } from '../solid/faceted.ts';
+import type { PaintedTriangles } from '../mesh.ts';
 
 const FACE = 0;
 /** 0 once the rectangle has been joined to another. */

@@ -7,10 +7,14 @@ import { placedWorlds } from '../../scene/trace/placed-worlds.ts';
 import { checkEditSize } from '../../voxel/edit/region.ts';
 import { TerrainWorld } from '../../voxel/terrain/terrain-world.ts';
 import { CHUNK_SIZE, type VoxelWorld } from '../../voxel/world.ts';
+import { applyCutaways } from './cutaway.ts';
+
+/** What an export reads of a world. */
+export type Cells = Pick<VoxelWorld, 'readChunk' | 'uniformChunk' | 'material' | 'materials'>;
 
 /** The part of a world that is exported. */
 export interface VoxelRegion {
-  readonly world: VoxelWorld;
+  readonly world: Cells;
   /** Whole cells. Those outside count as empty. */
   readonly bounds: Bounds;
   readonly chunks: readonly Vec3[];
@@ -19,17 +23,19 @@ export interface VoxelRegion {
 export interface PlacedRegion extends VoxelRegion {
   readonly name: string;
   readonly worldFromObject: Transform;
+  /** The object's step in the scene's field. */
+  readonly step: number;
 }
 
 const MESH_FILE = /\.(glb|gltf|obj|stl)$/i;
 
-/** Each voxel object's cells whose centres are within `bounds`, and what an export of those cells leaves out. */
+/** Each voxel object's cells whose centres are within `bounds` and are not cut away. */
 export function voxelRegionsOf(
   document: SceneDocument,
   bounds = ALL_SPACE,
-): { regions: PlacedRegion[]; dropped: string[] } {
+): PlacedRegion[] {
   const objects = placedWorlds(document);
-  const regions = objects.flatMap(({ node, world, worldFromObject }) => {
+  const regions = objects.flatMap(({ node, world, worldFromObject, step }) => {
     const { min, max } = transformBounds(invert(worldFromObject), bounds);
     const wanted = {
       min: perAxis((axis) => Math.ceil(min[axis] - 0.5)),
@@ -37,9 +43,10 @@ export function voxelRegionsOf(
     };
     const region =
       world instanceof TerrainWorld && world.settings.endless ? generated(world, wanted) : stored(world, wanted);
-    return region.chunks.length > 0 ? [{ ...region, name: node.name ?? 'voxels', worldFromObject }] : [];
+    return region.chunks.length > 0 ? [{ ...region, name: node.name ?? 'voxels', worldFromObject, step }] : [];
   });
-  return { regions, dropped: objects.some(({ isCut }) => isCut) ? ['cutaways (voxel objects are written whole)'] : [] };
+  if (regions.length === 0 || !objects.some(({ isCut }) => isCut)) return regions;
+  return applyCutaways(document, regions).filter(({ chunks }) => chunks.length > 0);
 }
 
 /** Whether a voxel object began as triangles, which a mesh that is made from it does not bring back. */

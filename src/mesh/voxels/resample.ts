@@ -2,7 +2,7 @@ import { overlap, transformBounds } from '../../math/bounds.ts';
 import { invert, type Transform } from '../../math/transform.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
 import { CHUNK_CELLS, CHUNK_SIZE, MAX_MATERIAL, type VoxelWorld } from '../../voxel/world.ts';
-import type { VoxelRegion } from './regions.ts';
+import type { Cells, VoxelRegion } from './regions.ts';
 
 /** The lengths of a cell's three edges after a transform. */
 export const cellSidesOf = (matrix: Transform): Vec3 =>
@@ -80,7 +80,7 @@ function forEachPair(
 }
 
 /** Adds a source's materials to the target as they are met, with those that their boxes name. */
-function materialMapper(source: VoxelWorld, target: VoxelWorld): (index: number) => number {
+function materialMapper(source: Cells, target: VoxelWorld): (index: number) => number {
   const indices = new Uint16Array(MAX_MATERIAL + 1);
   const add = (index: number): number => {
     const material = source.material(index);

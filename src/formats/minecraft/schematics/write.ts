@@ -48,7 +48,8 @@ function varintsOf(values: Uint16Array, length: number): Uint8Array {
 }
 
 export const writeSponge: Writer = (request) => {
-  const { world, dropped } = sceneToVoxels(request.document, request.options);
+  const world = sceneToVoxels(request.document, request.options);
+  const dropped: string[] = [];
   const size: Vec3 = world.count > 0 ? sizeOf(world.bounds()) : [1, 1, 1];
   if (Math.max(...size) > MAX_SIDE || volumeOf(size) > LIMITS.schematicCells) {
     const limits = `${MAX_SIDE.toLocaleString('en')} a side and ${LIMITS.schematicCells.toLocaleString('en')} in all`;

@@ -1,0 +1,60 @@
+// One look at every triangle, so that later steps visit only those that they can improve.
+import { GrowingArray } from '../growing-array.ts';
+import { BEND, BEND_AT, cosineBetween, heightOver, PAINT, type Surface, VERTEX_FLOATS } from './vertices.ts';
+
+/** How far an edge's normals may differ, as a cosine, and how many cells one end may be off the other's plane. */
+export interface Crease {
+  readonly cosine: number;
+  readonly height: number;
+}
+
+/** 20°. */
+export const SHARP: Crease = { cosine: 0.94, height: 0.2 };
+const FLAT_COSINE = 0.999999;
+/** Normals 6° apart on one edge. */
+const TIGHT_COSINE = 0.995;
+
+export const isCreased = (vertices: Float32Array, a: number, b: number, { cosine, height }: Crease): boolean =>
+  cosineBetween(vertices, a, b) < cosine ||
+  Math.abs(heightOver(vertices, a, b)) > height ||
+  Math.abs(heightOver(vertices, b, a)) > height;
+
+/** Sets each vertex's bend. Returns the first corner of each triangle that may have a sharp edge. */
+export function findBends(surface: Surface): GrowingArray<Uint32Array> {
+  const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
+  const creased = new GrowingArray(Uint32Array);
+  for (let first = 0; first < indices.length; first += 3) {
+    let isAnyCreased = false;
+    for (let corner = first, a = indices[first + 2]; corner < first + 3; a = indices[corner++]) {
+      const b = indices[corner];
+      if (isCreased(vertices, a, b, SHARP)) {
+        isAnyCreased = true;
+        continue;
+      }
+      const cosine = cosineBetween(vertices, a, b);
+      const bend = Number(cosine < FLAT_COSINE) + Number(cosine < TIGHT_COSINE);
+      if (bend > vertices[VERTEX_FLOATS * a + BEND_AT]) vertices[VERTEX_FLOATS * a + BEND_AT] = bend;
+    }
+    if (isAnyCreased) creased.push(first);
+  }
+  return creased;
+}
+
+/** Keeps the vertices where paints meet and those next to them, so that no long triangle has corners of two colours. */
+export function keepPaintBorders(surface: Surface): void {
+  const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
+  const words = new Uint32Array(vertices.buffer);
+  const paintOf = (vertex: number): number => words[VERTEX_FLOATS * vertex + PAINT];
+  // A triangle has the paint of its first corner.
+  const seen = new Int32Array(vertices.length / VERTEX_FLOATS).fill(-1);
+  const onBorder = new Uint8Array(seen.length);
+  indices.forEach((vertex, corner) => {
+    const owner = indices[corner - (corner % 3)];
+    if (seen[vertex] >= 0 && paintOf(seen[vertex]) !== paintOf(owner)) onBorder[vertex] = 1;
+    seen[vertex] = owner;
+  });
+  for (let first = 0; first < indices.length; first += 3) {
+    if (!(onBorder[indices[first]] | onBorder[indices[first + 1]] | onBorder[indices[first + 2]])) continue;
+    for (let corner = first; corner < first + 3; corner++) vertices[VERTEX_FLOATS * indices[corner] + BEND_AT] = BEND.TIGHT;
+  }
+}

@@ -1,0 +1,76 @@
+// Shares out the waiting vertices among blocks of space, which kernels then edit side by side.
+import { VERTEX_FLOATS } from '../surface/vertices.ts';
+import { STATE } from './layout.ts';
+
+/** In cells, when every vertex waits. Blocks grow as fewer do, because the triangles between those are larger. */
+const SIDE = 24;
+const GROWTH_EACH_ROUND = 1.1;
+const MOST_BLOCKS_ALONG = 64;
+/** So few vertices make one block, whose fans never reach out of it. */
+const ONE_BLOCK = 1024;
+/** Multiples of this fall evenly between whole numbers, so each round has its seams in new places. */
+const GOLDEN_RATIO = 0.618034;
+
+export interface Blocks {
+  readonly count: number;
+  /** As fan.wgsl reads them. */
+  readonly queue: Uint32Array;
+  readonly density: number;
+  readonly shift: number;
+}
+
+export interface Waiting {
+  readonly waiting: Uint32Array;
+  /** How many vertices are not gone. */
+  readonly left: number;
+}
+
+/** Overwrites `states`. */
+export function listWaiting(states: Uint32Array): Waiting {
+  let count = 0;
+  let gone = 0;
+  for (let vertex = 0; vertex < states.length; vertex++) {
+    const state = states[vertex];
+    states[count] = vertex;
+    count += Number(state >= STATE.WAITING);
+    gone += Number(state === STATE.GONE);
+  }
+  return { waiting: states.subarray(0, count), left: states.length - gone };
+}
+
+/** Every coordinate is from 0 to `extent`. Vertices beyond `mostInBlock` wait for a later round. */
+export function shareOut(vertices: Float32Array, extent: number, waiting: Uint32Array, round: number, mostInBlock: number): Blocks {
+  const side = SIDE * GROWTH_EACH_ROUND ** round * Math.sqrt(vertices.length / VERTEX_FLOATS / waiting.length);
+  const density = waiting.length <= ONE_BLOCK ? 0 : Math.min(1 / side, (MOST_BLOCKS_ALONG - 2) / extent);
+  const shift = (round * GOLDEN_RATIO) % 1;
+  const along = Math.ceil(extent * density) + 2;
+  const sizes = new Uint32Array(along ** 3);
+  const blockOf = new Uint32Array(waiting.length);
+  for (let index = 0; index < waiting.length; index++) {
+    const at = VERTEX_FLOATS * waiting[index];
+    const x = (vertices[at] * density + shift) | 0;
+    const y = (vertices[at + 1] * density + shift) | 0;
+    const z = (vertices[at + 2] * density + shift) | 0;
+    blockOf[index] = x + along * (y + along * z);
+    sizes[blockOf[index]]++;
+  }
+  const count = sizes.reduce((sum, size) => sum + Number(size > 0), 0);
+  const queue = new Uint32Array(2 * count + 1 + waiting.length);
+  const cursors = new Uint32Array(sizes.length);
+  queue[0] = count + 1;
+  for (let block = 0, listed = 0; block < sizes.length; block++) {
+    if (sizes[block] === 0) continue;
+    const start = queue[listed++];
+    sizes[block] = Math.min(sizes[block], mostInBlock);
+    queue[start] = (block % along) | (((block / along) % along) << 10) | ((block / along ** 2) << 20);
+    queue[listed] = start + 1 + sizes[block];
+    cursors[block] = start + 1;
+  }
+  for (let index = 0; index < waiting.length; index++) {
+    const block = blockOf[index];
+    if (!(sizes[block] > 0)) continue;
+    sizes[block]--;
+    queue[cursors[block]++] = waiting[index];
+  }
+  return { count, queue, density, shift };
+}

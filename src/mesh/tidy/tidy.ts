@@ -1,0 +1,138 @@
+// Untangles and simplifies a surface. The mesh stays on the device, and the host only says whose turn it is.
+import { hostDevice } from '../../device/cpu/host-device.ts';
+import type { Device, DeviceBuffer } from '../../device/device.ts';
+import type { Program } from '../../device/program.ts';
+import type { PaintedTriangles } from '../mesh.ts';
+import { PAINT, VERTEX_FLOATS } from '../surface/vertices.ts';
+import { listWaiting, shareOut, type Waiting } from './blocks.ts';
+import { REMOVED, TidyJob } from './layout.ts';
+import { source } from './tidy.program.ts';
+
+const PROGRAM: Program = { name: 'tidy mesh', source, precompiled: () => import('./tidy.program.ts?wasm') };
+
+/** How far, in cells, each round of untangling may stray. Simplifying comes between, and clears many folds itself. */
+const CAREFUL_REPAIRS = [0.01, 0.01];
+const LAST_REPAIRS = [0.01, 0.1, 0.3, 0.6, 0.6];
+/** Whether another round of simplifying pays. In a large mesh, the last few vertices cost the most to find. */
+const isWorthwhile = (waiting: number, left: number): boolean => waiting > (left > 2 ** 17 ? 0.125 : 0.01) * left;
+/** What one dispatch and one invocation may take on. A CPU device's dispatch blocks, and a GPU has a watchdog. */
+const WORK = { accelerated: { batch: 2 ** 21, mostInBlock: 2 ** 13 }, plain: { batch: 2 ** 18, mostInBlock: Infinity } };
+/** A GPU's threads are slow one by one, so it gains only on meshes with thousands of blocks. */
+const LEAST_GPU_BYTES = 2 ** 25;
+
+/** A closed manifold, measured in cells. */
+export interface UntidyMesh {
+  /** As `Vertex` lays them out. */
+  readonly vertices: Float32Array;
+  readonly indices: Uint32Array;
+  /** Each triangle's facet, in place of its first corner. No triangle may have that vertex. */
+  readonly facetOf?: Uint32Array;
+  /** The vertices from this one on were put on sharp edges, and may have folded triangles over. */
+  readonly smoothCount?: number;
+  /** Every coordinate is from 0 to this. */
+  readonly extent: number;
+}
+
+/** The device itself, or the calling thread where that is quicker or the mesh would not fit. */
+export function deviceToTidy(device: Device, { vertices, indices }: UntidyMesh): Device {
+  const bytes = Math.max(vertices.byteLength, indices.byteLength);
+  const suits = device.info.accelerated && bytes >= LEAST_GPU_BYTES && bytes <= device.maxBufferBytes;
+  return suits || device.info.kind === 'cpu' ? device : hostDevice();
+}
+
+export async function tidy(device: Device, mesh: UntidyMesh, signal?: AbortSignal): Promise<PaintedTriangles> {
+  const { vertices, indices, facetOf, smoothCount = 0, extent } = mesh;
+  const [vertexCount, triangleCount] = [vertices.length / VERTEX_FLOATS, indices.length / 3];
+  const { batch, mostInBlock } = WORK[device.info.accelerated ? 'accelerated' : 'plain'];
+  const buffers: Record<string, DeviceBuffer> = {};
+  const create = (name: string, words: number, data?: ArrayBufferView): void => {
+    buffers[name]?.dispose();
+    buffers[name] = device.createBuffer(4 * words, `mesh's ${name}`);
+    if (data) device.write(buffers[name], 0, data);
+  };
+  const read = async (name: string, words: number): Promise<Uint32Array> =>
+    new Uint32Array(await device.read(buffers[name], 0, 4 * words));
+
+  async function run(entryPoint: string, count: number, slice = batch, settings = {}): Promise<void> {
+    const kernel = await device.kernel(PROGRAM, entryPoint);
+    for (let first = 0; first < count; first += slice) {
+      const end = Math.min(first + slice, count);
+      const job = TidyJob.pack({ first, end, smoothCount, round: 0, shift: 0, density: 0, tolerance: 0, ...settings });
+      device.dispatch(kernel, { ...buffers, job }, end - first);
+      await device.finish();
+      signal?.throwIfAborted();
+    }
+  }
+
+  const findWaiting = async (): Promise<Waiting> => listWaiting(await read('states', vertexCount));
+
+  async function runRound(entryPoint: string, waiting: Uint32Array, round: number, tolerance = 0): Promise<void> {
+    const { count, queue, ...blocks } = shareOut(vertices, extent, waiting, round, mostInBlock);
+    create('queue', queue.length, queue);
+    await run(entryPoint, count, Math.min(Math.ceil((count * batch) / waiting.length), 2 ** 15), { ...blocks, round, tolerance });
+  }
+
+  /** Returns the vertices that may still have folds. */
+  async function untangle(folded: Uint32Array, tolerances: readonly number[]): Promise<Uint32Array> {
+    let waiting = folded;
+    for (let round = 0; round < tolerances.length && waiting.length > 0; round++) {
+      await runRound('untangle', waiting, round + 1, tolerances[round]);
+      ({ waiting } = await findWaiting());
+    }
+    return waiting;
+  }
+
+  async function simplify(): Promise<void> {
+    await run('findRemovable', vertexCount);
+    for (let round = 1; ; round++) {
+      const { waiting, left } = await findWaiting();
+      if (!isWorthwhile(waiting.length, left)) return;
+      await runRound('simplify', waiting, round);
+    }
+  }
+
+  try {
+    create('vertices', vertices.length, vertices);
+    create('indices', indices.length, indices);
+    create('laterLink', indices.length);
+    create('facetOf', triangleCount, facetOf);
+    for (const name of ['firstLink', 'states']) create(name, vertexCount);
+    await run('linkTriangles', triangleCount);
+    if (smoothCount > 0) await run('findFolds', triangleCount);
+    const folded = await untangle((await findWaiting()).waiting, CAREFUL_REPAIRS);
+    await simplify();
+    // Simplifying makes no new folds.
+    device.clear(buffers.states);
+    await untangle(folded, LAST_REPAIRS);
+    return compact(vertices, await read('indices', indices.length), await read('facetOf', triangleCount));
+  } finally {
+    for (const buffer of Object.values(buffers)) buffer.dispose();
+  }
+}
+
+/** Leaves out removed triangles and the vertices that only they used. Overwrites `indices` and `facetOf`. */
+function compact(vertices: Float32Array, indices: Uint32Array, facetOf: Uint32Array): PaintedTriangles {
+  const words = new Uint32Array(vertices.buffer);
+  // Each kept vertex's new number, plus one.
+  const numbers = new Uint32Array(vertices.length / VERTEX_FLOATS);
+  const positions = new Float32Array(3 * numbers.length);
+  let vertexCount = 0;
+  let triangleCount = 0;
+  for (let triangle = 0; triangle < facetOf.length; triangle++) {
+    if (facetOf[triangle] === REMOVED) continue;
+    for (let corner = 0; corner < 3; corner++) {
+      const vertex = indices[3 * triangle + corner];
+      if (numbers[vertex] === 0) {
+        for (let axis = 0; axis < 3; axis++) positions[3 * vertexCount + axis] = vertices[VERTEX_FLOATS * vertex + axis];
+        numbers[vertex] = ++vertexCount;
+      }
+      indices[3 * triangleCount + corner] = numbers[vertex] - 1;
+    }
+    facetOf[triangleCount++] = words[VERTEX_FLOATS * facetOf[triangle] + PAINT];
+  }
+  return {
+    positions: positions.subarray(0, 3 * vertexCount),
+    indices: indices.subarray(0, 3 * triangleCount),
+    paints: facetOf.subarray(0, triangleCount),
+  };
+}

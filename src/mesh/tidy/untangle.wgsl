@@ -1,0 +1,119 @@
+// Points on a sharp edge are found one by one, so neighbours can coincide or swap places, which folds the triangle
+// between them over. Turning or collapsing one of its edges undoes the fold and leaves the edge where it is.
+
+const FACING_COSINE: f32 = 0.6;
+const TURNED_COSINE: f32 = 0.9;
+const FLAT_HEIGHT: f32 = 0.0005;
+// Repairs that stray farther than this may give up a sharp edge to undo a fold.
+const KEEPS_EDGES_UP_TO: f32 = 0.1;
+
+// Whether a blade would be folded over with the centre at this point.
+fn isFolded(blade: Blade, point: vec3f) -> bool {
+  return !isSound(blade.facet, point, blade.start, blade.end, FACING_COSINE, FLAT_HEIGHT);
+}
+
+fn isEdge(a: u32, b: u32) -> bool {
+  for (var at = atomicLoad(&firstLink[a]); at != 0u; at = laterLink[at - 1u]) {
+    if (facetOf[(at - 1u) / 3u] != REMOVED && indices[nextCorner(at - 1u)] == b) {
+      return true;
+    }
+  }
+  return false;
+}
+
+fn moveCorner(corner: u32, vertex: u32) {
+  var before = 0u;
+  for (var at = atomicLoad(&firstLink[indices[corner]]); at != corner + 1u && at != 0u; at = laterLink[at - 1u]) {
+    before = at;
+  }
+  unlink(corner, before);
+  link(corner, vertex);
+}
+
+// Mends a blade by cutting it and its neighbour the other way, if they are of one face.
+fn turnEdge(blade: Blade) -> bool {
+  let other = beside(blade);
+  let mends = !formBorder(blade.facet, other.facet) &&
+    isSound(blade.facet, positionOf(centre), other.start, blade.end, TURNED_COSINE, FLAT_HEIGHT) &&
+    isSound(other.facet, positionOf(blade.end), other.start, blade.start, TURNED_COSINE, FLAT_HEIGHT) &&
+    !isEdge(blade.end, other.start);
+  if (mends) {
+    moveCorner(nextCorner(blade.corner), other.start);
+    moveCorner(other.corner, blade.end);
+  }
+  return mends;
+}
+
+// The folds that are left once the centre is at one of its neighbours, or as it is.
+fn countFolds(goal: u32) -> u32 {
+  var folds = 0u;
+  for (var index = 0u; index < bladeCount; index++) {
+    folds += u32(!touches(blades[index], goal) && isFolded(blades[index], positionOf(goal)));
+  }
+  return folds;
+}
+
+// Collapses the centre into the neighbour that leaves the fewest folds, if they are no more than now.
+fn collapseFolds(folds: u32) {
+  let keepsEdge = centre >= job.smoothCount && job.tolerance <= KEEPS_EDGES_UP_TO;
+  var fewest = folds + 1u;
+  var best = centre;
+  for (var index = 0u; index < bladeCount && fewest != 0u; index++) {
+    let goal = blades[index].start;
+    let isClose = distance(positionOf(centre), positionOf(goal)) < job.tolerance;
+    if (!isClose && ((keepsEdge && goal < job.smoothCount) || !planesHold(positionOf(goal), job.tolerance))) {
+      continue;
+    }
+    let left = countFolds(goal);
+    if (left < fewest && !facesAway(goal) && canCollapse(goal)) {
+      best = goal;
+      fewest = left;
+    }
+  }
+  if (best == centre) {
+    return;
+  }
+  collapseInto(best);
+  for (var index = 0u; index < bladeCount && fewest != 0u; index++) {
+    atomicStore(&states[blades[index].start], WAITING);
+  }
+}
+
+@compute @workgroup_size(64)
+fn findFolds(@builtin(global_invocation_id) id: vec3u) {
+  let triangle = job.first + id.x;
+  if (triangle >= job.end || facetOf[triangle] == REMOVED) {
+    return;
+  }
+  let blade = Blade(3u * triangle, indices[3u * triangle + 1u], indices[3u * triangle + 2u], facetOf[triangle]);
+  if (isFolded(blade, positionOf(indices[blade.corner]))) {
+    for (var corner = blade.corner; corner < blade.corner + 3u; corner++) {
+      atomicStore(&states[indices[corner]], WAITING);
+    }
+  }
+}
+
+@compute @workgroup_size(1)
+fn untangle(@builtin(global_invocation_id) id: vec3u) {
+  let block = job.first + id.x;
+  let own = ownBlock(block);
+  for (var at = queue[block] + 1u; at < queue[block + 1u]; at++) {
+    atomicStore(&states[queue[at]], WAITING);
+    if (!openFan(queue[at], own)) {
+      continue;
+    }
+    var folds = 0u;
+    var turned = false;
+    for (var index = 0u; index < bladeCount && !turned; index++) {
+      if (isFolded(blades[index], positionOf(centre))) {
+        folds++;
+        turned = turnEdge(blades[index]);
+      }
+    }
+    if (folds == 0u) {
+      atomicStore(&states[centre], IDLE);
+    } else if (!turned) {
+      collapseFolds(folds);
+    }
+  }
+}
