@@ -54,7 +54,11 @@ export async function sceneMeshes(
   return { meshes, dropped };
 }
 
-async function meshVoxels(region: VoxelRegion, origin: Vec3, { printable, colors }: SceneMeshOptions): Promise<Omit<Mesh, 'name'>> {
+async function meshVoxels(
+  region: VoxelRegion,
+  origin: Vec3,
+  { printable, colors }: SceneMeshOptions,
+): Promise<Omit<Mesh, 'name'>> {
   const { paints, ...triangles } = printable
     ? await printableMesh(region, origin, colors !== undefined)
     : greedyMesh(region, origin);

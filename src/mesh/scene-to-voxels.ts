@@ -21,10 +21,7 @@ export interface VoxelOptions {
  * A scene's shapes and voxel objects in one world. Where they overlap, later objects cover earlier ones, and all cover
  * shapes. The world of a lone, unturned and uncut object is returned as it is, so treat the result as read-only.
  */
-export function sceneToVoxels(
-  document: SceneDocument,
-  { resolution, bounds }: VoxelOptions = {},
-): VoxelWorld {
+export function sceneToVoxels(document: SceneDocument, { resolution, bounds }: VoxelOptions = {}): VoxelWorld {
   const regions = voxelRegionsOf(document, bounds);
   const shapes = boundsToExport(document, bounds);
   const all = regions.reduce(

@@ -215,7 +215,8 @@ describeOnDevices('tidying', (device) => {
     const side = 14;
     const [vertices, indices, facetOf, numbers] = [[], [], [], new Map()];
     const add = (position, normal) => vertices.push(...position, 0, ...normal, 0) / 8 - 1;
-    const vertexAt = (point) => numbers.get(`${point}`) ?? numbers.set(`${point}`, add(point, [0, 0, 0])).get(`${point}`);
+    const vertexAt = (point) =>
+      numbers.get(`${point}`) ?? numbers.set(`${point}`, add(point, [0, 0, 0])).get(`${point}`);
     vertexAt([0, 0, 0]);
     for (let face = 0; face < 6; face++) {
       const [axis, high] = [face >> 1, face & 1];

@@ -55,6 +55,7 @@ export function keepPaintBorders(surface: Surface): void {
   });
   for (let first = 0; first < indices.length; first += 3) {
     if (!(onBorder[indices[first]] | onBorder[indices[first + 1]] | onBorder[indices[first + 2]])) continue;
-    for (let corner = first; corner < first + 3; corner++) vertices[VERTEX_FLOATS * indices[corner] + BEND_AT] = BEND.TIGHT;
+    for (let corner = first; corner < first + 3; corner++)
+      vertices[VERTEX_FLOATS * indices[corner] + BEND_AT] = BEND.TIGHT;
   }
 }

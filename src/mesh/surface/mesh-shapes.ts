@@ -11,8 +11,8 @@ import { parentFromNode } from '../../math/transform.ts';
 import { fieldBounds } from '../../sdf/measure.ts';
 import type { FieldSource } from '../../sdf/node.ts';
 import { gridOver, padGrid } from '../grid.ts';
-import type { PlacedMesh } from '../mesh.ts';
 import { GrowingArray } from '../growing-array.ts';
+import type { PlacedMesh } from '../mesh.ts';
 import { deviceToTidy, tidy } from '../tidy/tidy.ts';
 import { findBends, keepPaintBorders } from './bends.ts';
 import { EDGE_WORDS } from './layout.ts';
@@ -66,7 +66,10 @@ export async function meshShapes(
     progress?.(0.3);
     const paints = new ShapePaints(sampler.sdf.field.data.materials);
     // Room that is never written to costs no memory.
-    const surface = { vertices: new GrowingArray(Float32Array, (2 * VERTEX_FLOATS * edges.length) / EDGE_WORDS), indices };
+    const surface = {
+      vertices: new GrowingArray(Float32Array, (2 * VERTEX_FLOATS * edges.length) / EDGE_WORDS),
+      indices,
+    };
     await addVertices(sampler, 'placeVertices', edges, surface, colors && paints);
     progress?.(0.5);
     dropSpecks(surface);
@@ -79,7 +82,12 @@ export async function meshShapes(
     sharpener.split();
     if (colors === 'vertices') keepPaintBorders(surface);
     progress?.(0.7);
-    const mesh = { vertices: surface.vertices.view(), indices: indices.view(), smoothCount: sharpener.smoothCount, extent: Math.max(...grid.size) };
+    const mesh = {
+      vertices: surface.vertices.view(),
+      indices: indices.view(),
+      smoothCount: sharpener.smoothCount,
+      extent: Math.max(...grid.size),
+    };
     const { paints: labels, ...triangles } = await tidy(deviceToTidy(device, mesh), mesh, options.signal);
     return {
       mesh: { name: 'shapes', ...triangles, ...paints.looksOf(labels) },

@@ -23,14 +23,20 @@ export class Rims {
   ) {
     const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
     this.#vertexCount = vertices.length / VERTEX_FLOATS;
-    const areOpposed = (a: number, b: number): boolean => cosineBetween(vertices, indices[a], indices[b]) < OPPOSED_COSINE;
-    this.#touched = creased.view().filter((at) => areOpposed(at, at + 1) || areOpposed(at + 1, at + 2) || areOpposed(at + 2, at));
+    const areOpposed = (a: number, b: number): boolean =>
+      cosineBetween(vertices, indices[a], indices[b]) < OPPOSED_COSINE;
+    this.#touched = creased
+      .view()
+      .filter((at) => areOpposed(at, at + 1) || areOpposed(at + 1, at + 2) || areOpposed(at + 2, at));
 
     const edges: number[] = [];
     const vectorAt = (corner: number, offset = 0): Vec3 =>
       perAxis((axis) => vertices[VERTEX_FLOATS * indices[corner] + offset + axis]);
     for (const first of this.#touched) {
-      const facing = cross(subtract(vectorAt(first + 1), vectorAt(first)), subtract(vectorAt(first + 2), vectorAt(first)));
+      const facing = cross(
+        subtract(vectorAt(first + 1), vectorAt(first)),
+        subtract(vectorAt(first + 2), vectorAt(first)),
+      );
       for (let a = first + 2, b = first; b < first + 3; a = b++) {
         if (!areOpposed(a, b)) continue;
         const key = this.#keyOf(indices[a], indices[b]);

@@ -3,15 +3,7 @@ import { wgslConstants } from '../../sdf/field/step.ts';
 import { sdfSource } from '../../sdf/source.ts';
 import features from './features.wgsl';
 import field from './field.wgsl';
-import {
-  BRICK,
-  BRICK_STATE,
-  BRICK_WORDS,
-  EDGE_WORDS,
-  FEATURE_WORDS,
-  MeshJob,
-  RIM_WORDS,
-} from './layout.ts';
+import { BRICK, BRICK_STATE, BRICK_WORDS, EDGE_WORDS, FEATURE_WORDS, MeshJob, RIM_WORDS } from './layout.ts';
 import points from './points.wgsl';
 import signs from './signs.wgsl';
 import { Vertex } from './vertices.ts';

@@ -39,7 +39,13 @@ export function listWaiting(states: Uint32Array): Waiting {
 }
 
 /** Every coordinate is from 0 to `extent`. Vertices beyond `mostInBlock` wait for a later round. */
-export function shareOut(vertices: Float32Array, extent: number, waiting: Uint32Array, round: number, mostInBlock: number): Blocks {
+export function shareOut(
+  vertices: Float32Array,
+  extent: number,
+  waiting: Uint32Array,
+  round: number,
+  mostInBlock: number,
+): Blocks {
   const side = SIDE * GROWTH_EACH_ROUND ** round * Math.sqrt(vertices.length / VERTEX_FLOATS / waiting.length);
   const density = waiting.length <= ONE_BLOCK ? 0 : Math.min(1 / side, (MOST_BLOCKS_ALONG - 2) / extent);
   const shift = (round * GOLDEN_RATIO) % 1;

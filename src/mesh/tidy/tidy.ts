@@ -16,7 +16,10 @@ const LAST_REPAIRS = [0.01, 0.1, 0.3, 0.6, 0.6];
 /** Whether another round of simplifying pays. In a large mesh, the last few vertices cost the most to find. */
 const isWorthwhile = (waiting: number, left: number): boolean => waiting > (left > 2 ** 17 ? 0.125 : 0.01) * left;
 /** What one dispatch and one invocation may take on. A CPU device's dispatch blocks, and a GPU has a watchdog. */
-const WORK = { accelerated: { batch: 2 ** 21, mostInBlock: 2 ** 13 }, plain: { batch: 2 ** 18, mostInBlock: Infinity } };
+const WORK = {
+  accelerated: { batch: 2 ** 21, mostInBlock: 2 ** 13 },
+  plain: { batch: 2 ** 18, mostInBlock: Infinity },
+};
 /** A GPU's threads are slow one by one, so it gains only on meshes with thousands of blocks. */
 const LEAST_GPU_BYTES = 2 ** 25;
 
@@ -69,7 +72,11 @@ export async function tidy(device: Device, mesh: UntidyMesh, signal?: AbortSigna
   async function runRound(entryPoint: string, waiting: Uint32Array, round: number, tolerance = 0): Promise<void> {
     const { count, queue, ...blocks } = shareOut(vertices, extent, waiting, round, mostInBlock);
     create('queue', queue.length, queue);
-    await run(entryPoint, count, Math.min(Math.ceil((count * batch) / waiting.length), 2 ** 15), { ...blocks, round, tolerance });
+    await run(entryPoint, count, Math.min(Math.ceil((count * batch) / waiting.length), 2 ** 15), {
+      ...blocks,
+      round,
+      tolerance,
+    });
   }
 
   /** Returns the vertices that may still have folds. */
@@ -123,7 +130,8 @@ function compact(vertices: Float32Array, indices: Uint32Array, facetOf: Uint32Ar
     for (let corner = 0; corner < 3; corner++) {
       const vertex = indices[3 * triangle + corner];
       if (numbers[vertex] === 0) {
-        for (let axis = 0; axis < 3; axis++) positions[3 * vertexCount + axis] = vertices[VERTEX_FLOATS * vertex + axis];
+        for (let axis = 0; axis < 3; axis++)
+          positions[3 * vertexCount + axis] = vertices[VERTEX_FLOATS * vertex + axis];
         numbers[vertex] = ++vertexCount;
       }
       indices[3 * triangleCount + corner] = numbers[vertex] - 1;

@@ -1,8 +1,8 @@
 // The visible faces of a voxel world as few rectangles: grown greedily in each chunk, then joined across chunks.
 import type { Vec3 } from '../../math/vector.ts';
 import { CHUNK_SIZE, MAX_MATERIAL, type VoxelBox, type VoxelWorld } from '../../voxel/world.ts';
-import { checkMeshSize } from '../mesh.ts';
 import type { PaintedTriangles } from '../mesh.ts';
+import { checkMeshSize } from '../mesh.ts';
 import { forEachWindow, STRIDES, windowIndex } from './chunk-window.ts';
 import { Rectangles } from './rectangles.ts';
 import type { VoxelRegion } from './regions.ts';

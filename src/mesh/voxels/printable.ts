@@ -8,7 +8,7 @@ import { GrowingArray } from '../growing-array.ts';
 import { checkMeshSize, type PaintedTriangles } from '../mesh.ts';
 import { edgeMiddle, loopsOf } from '../solid/cube-loops.ts';
 import { VertexTable } from '../solid/vertex-table.ts';
-import { BEND, BEND_AT, Vertex, VERTEX_FLOATS } from '../surface/vertices.ts';
+import { BEND, BEND_AT, VERTEX_FLOATS, Vertex } from '../surface/vertices.ts';
 import { tidy } from '../tidy/tidy.ts';
 import { forEachWindow, STRIDES, windowIndex } from './chunk-window.ts';
 import type { VoxelRegion } from './regions.ts';
@@ -115,7 +115,11 @@ class Skin {
     for (let facet = 0; facet < this.#facets.count; facet++) {
       const [face, coordinate, paint] = facets.subarray(3 * facet);
       const along = (length: number): Vec3 => perAxis((axis) => (axis === face >> 1 ? length : 0));
-      Vertex.write(views, VERTEX_FLOATS * (count + facet), { position: along(coordinate), normal: along(face & 1 ? 1 : -1), paint });
+      Vertex.write(views, VERTEX_FLOATS * (count + facet), {
+        position: along(coordinate),
+        normal: along(face & 1 ? 1 : -1),
+        paint,
+      });
     }
     const facetOf = this.#facetOf.view().map((facet) => count + facet);
     return tidy(hostDevice(), { vertices: floats, indices: this.#indices.view(), facetOf, extent });

@@ -30,10 +30,7 @@ export interface PlacedRegion extends VoxelRegion {
 const MESH_FILE = /\.(glb|gltf|obj|stl)$/i;
 
 /** Each voxel object's cells whose centres are within `bounds` and are not cut away. */
-export function voxelRegionsOf(
-  document: SceneDocument,
-  bounds = ALL_SPACE,
-): PlacedRegion[] {
+export function voxelRegionsOf(document: SceneDocument, bounds = ALL_SPACE): PlacedRegion[] {
   const objects = placedWorlds(document);
   const regions = objects.flatMap(({ node, world, worldFromObject, step }) => {
     const { min, max } = transformBounds(invert(worldFromObject), bounds);
