@@ -53,9 +53,17 @@ export function keepPaintBorders(surface: Surface): void {
     if (seen[vertex] >= 0 && paintOf(seen[vertex]) !== paintOf(owner)) onBorder[vertex] = 1;
     seen[vertex] = owner;
   });
+  // Untangling may merge a border's vertex into the first ring.
+  const kept = withNeighbours(indices, withNeighbours(indices, onBorder));
+  for (let vertex = 0; vertex < kept.length; vertex++)
+    if (kept[vertex]) vertices[VERTEX_FLOATS * vertex + BEND_AT] = BEND.TIGHT;
+}
+
+function withNeighbours(indices: Uint32Array, marks: Uint8Array): Uint8Array {
+  const wider = new Uint8Array(marks.length);
   for (let first = 0; first < indices.length; first += 3) {
-    if (!(onBorder[indices[first]] | onBorder[indices[first + 1]] | onBorder[indices[first + 2]])) continue;
-    for (let corner = first; corner < first + 3; corner++)
-      vertices[VERTEX_FLOATS * indices[corner] + BEND_AT] = BEND.TIGHT;
+    const mark = marks[indices[first]] | marks[indices[first + 1]] | marks[indices[first + 2]];
+    for (let corner = first; corner < first + 3; corner++) wider[indices[corner]] |= mark;
   }
+  return wider;
 }

@@ -12,7 +12,7 @@ const PROGRAM: Program = { name: 'tidy mesh', source, precompiled: () => import(
 
 /** How far, in cells, each round of untangling may stray. Simplifying comes between, and clears many folds itself. */
 const CAREFUL_REPAIRS = [0.01, 0.01];
-const LAST_REPAIRS = [0.01, 0.1, 0.3, 0.6, 0.6];
+const LAST_REPAIRS = [0.01, 0.03, 0.1, 0.1, 0.3, 0.3, 0.6];
 /** Whether another round of simplifying pays. In a large mesh, the last few vertices cost the most to find. */
 const isWorthwhile = (waiting: number, left: number): boolean => waiting > (left > 2 ** 17 ? 0.125 : 0.01) * left;
 /** What one dispatch and one invocation may take on. A CPU device's dispatch blocks, and a GPU has a watchdog. */

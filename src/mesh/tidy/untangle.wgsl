@@ -6,6 +6,8 @@ const TURNED_COSINE: f32 = 0.9;
 const FLAT_HEIGHT: f32 = 0.0005;
 // Repairs that stray farther than this may give up a sharp edge to undo a fold.
 const KEEPS_EDGES_UP_TO: f32 = 0.1;
+// A repair may stray by its tolerance over about this area, so that it never tilts a large triangle.
+const DENTED_AREA: f32 = 4.0;
 
 // Whether a blade would be folded over with the centre at this point.
 fn isFolded(blade: Blade, point: vec3f) -> bool {
@@ -53,6 +55,17 @@ fn countFolds(goal: u32) -> u32 {
   return folds;
 }
 
+// About the volume between the blades and their facets, once the centre is at one of its neighbours.
+fn dentOf(goal: u32) -> f32 {
+  var volume = 0.0;
+  for (var index = 0u; index < bladeCount; index++) {
+    let blade = blades[index];
+    let area = cross(positionOf(blade.start) - positionOf(goal), positionOf(blade.end) - positionOf(goal));
+    volume += length(area) * abs(dot(vertices[blade.facet].normal, positionOf(goal) - positionOf(blade.facet))) / 6.0;
+  }
+  return volume;
+}
+
 // Collapses the centre into the neighbour that leaves the fewest folds, if they are no more than now.
 fn collapseFolds(folds: u32) {
   let keepsEdge = centre >= job.smoothCount && job.tolerance <= KEEPS_EDGES_UP_TO;
@@ -65,7 +78,7 @@ fn collapseFolds(folds: u32) {
       continue;
     }
     let left = countFolds(goal);
-    if (left < fewest && !facesAway(goal) && canCollapse(goal)) {
+    if (left < fewest && dentOf(goal) <= DENTED_AREA * job.tolerance && !facesAway(goal) && canCollapse(goal)) {
       best = goal;
       fewest = left;
     }

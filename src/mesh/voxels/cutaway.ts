@@ -6,6 +6,7 @@ import { perAxis, scale, subtract, type Vec3 } from '../../math/vector.ts';
 import type { SceneDocument } from '../../scene/document.ts';
 import { HostTapes } from '../../sdf/host-tapes.ts';
 import { CHUNK_CELLS, CHUNK_SIZE } from '../../voxel/world.ts';
+import { source } from './cut.program.ts';
 import compiled from './cut.program.ts?wasm';
 import { CutJob } from './cut-layout.ts';
 import type { Cells, PlacedRegion } from './regions.ts';
@@ -29,7 +30,7 @@ export function applyCutaways(document: SceneDocument, regions: readonly PlacedR
       const words = cuts.get(region.step);
       if (!words) return region;
       const [tape] = tapes.store([words], words.length);
-      const run = tapes.bind(compiled, 'cutChunk', { cutJob, keptRows });
+      const run = tapes.bind({ source, compiled }, 'cutChunk', { cutJob, keptRows });
       const { worldFromObject } = region;
       const [alongX, alongY, alongZ] = [0, 4, 8].map((at) => perAxis((axis) => worldFromObject[at + axis]));
       CutJob.write(job, 0, { tape, free: tapes.free, alongX, alongY, alongZ });

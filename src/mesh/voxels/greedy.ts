@@ -1,18 +1,18 @@
 // The visible faces of a voxel world as few rectangles: grown greedily in each chunk, then joined across chunks.
 import type { Vec3 } from '../../math/vector.ts';
-import { CHUNK_SIZE, MAX_MATERIAL, type VoxelBox, type VoxelWorld } from '../../voxel/world.ts';
+import { CHUNK_SIZE, MAX_MATERIAL, type VoxelBox } from '../../voxel/world.ts';
 import type { PaintedTriangles } from '../mesh.ts';
 import { checkMeshSize } from '../mesh.ts';
 import { forEachWindow, STRIDES, windowIndex } from './chunk-window.ts';
 import { Rectangles } from './rectangles.ts';
-import type { VoxelRegion } from './regions.ts';
+import type { Cells, VoxelRegion } from './regions.ts';
 
 const EMPTY = 0;
 const OPAQUE = 1;
 const CLEAR = 2;
 const BOXES = 3;
 
-function kindsOf(world: VoxelWorld): Uint8Array {
+function kindsOf(world: Cells): Uint8Array {
   const kinds = new Uint8Array(MAX_MATERIAL + 1).fill(OPAQUE);
   kinds[0] = EMPTY;
   for (const [index, { boxes, transmission }] of world.materials)
