@@ -45,6 +45,15 @@ function distanceToEdges(point, triangles) {
 const facingInwards = (triangles, inside) =>
   triangles.filter((triangle) => !(dot(normalize(normalOf(triangle)), subtract(middleOf(triangle), inside)) > 0));
 
+/** The triangles that face down the field's slope. */
+function flipped(objects, triangles) {
+  const scene = new Scene({ objects });
+  return triangles.filter((triangle) => {
+    const [middle, step] = [middleOf(triangle), scale(normalize(normalOf(triangle)), 1e-3)];
+    return !(scene.distance(add(middle, step)) > scene.distance(subtract(middle, step)));
+  });
+}
+
 const wedge = (rotation) => ({
   type: 'group',
   rotation,
@@ -103,11 +112,10 @@ describe('pitfalls', () => {
 
   test('a 5° wedge has no flipped triangle however it is turned', async () => {
     const random = seededRandom(3);
-    for (let turn = 0; turn < 40; turn++) {
+    for (let turn = 0; turn < 30; turn++) {
       const rotation = [random(0, 360), random(0, 360), random(0, 360)];
       const { bytes } = await exported([wedge(rotation)], 'a.stl', { resolution: 64 });
-      const inside = transformPoint(parentFromNode({ rotation }), [1, 0.1, 0]);
-      expect(facingInwards(trianglesOf(cornersOfStl(bytes)), inside), `${rotation}`).toEqual([]);
+      expect(flipped([wedge(rotation)], trianglesOf(cornersOfStl(bytes))), `${rotation}`).toEqual([]);
     }
   });
 

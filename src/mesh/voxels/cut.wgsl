@@ -9,12 +9,12 @@ fn cutChunk() {
   let axes = mat3x3f(cutJob.alongX, cutJob.alongY, cutJob.alongZ);
   let stride = length(axes[0]);
   let radius = 8.0 * (stride + length(axes[1]) + length(axes[2]));
-  let ball = pruneForBall(cutJob.tape, cutJob.corner + axes * vec3f(8.0), radius, cutJob.free);
+  let middle = tapeDistance(cutJob.tape, cutJob.corner + axes * vec3f(8.0));
   for (var row = 0u; row < 256u; row++) {
-    var kept = select(0u, 0xffffu, ball.solid);
-    var x = select(0u, 16u, ball.solid || ball.tape == 0u);
+    var kept = select(0u, 0xffffu, middle < -radius);
+    var x = select(0u, 16u, abs(middle) > radius);
     while (x < 16u) {
-      let value = tapeDistance(ball.tape, cutJob.corner + axes * (vec3f(vec3u(x, row >> 4u, row & 15u)) + 0.5));
+      let value = tapeDistance(cutJob.tape, cutJob.corner + axes * (vec3f(vec3u(x, row >> 4u, row & 15u)) + 0.5));
       // No cell that is nearer than the cut can be on its other side.
       let run = min(u32(min(abs(value) / stride, 16.0) * 0.99) + 1u, 16u - x);
       kept |= select(0u, ((1u << run) - 1u) << x, value <= 0.0);

@@ -29,11 +29,11 @@ export function applyCutaways(document: SceneDocument, regions: readonly PlacedR
     return regions.map((region) => {
       const words = cuts.get(region.step);
       if (!words) return region;
-      const [tape] = tapes.store([words], words.length);
+      const [tape] = tapes.store([words], 0);
       const run = tapes.bind({ source, compiled }, 'cutChunk', { cutJob, keptRows });
       const { worldFromObject } = region;
       const [alongX, alongY, alongZ] = [0, 4, 8].map((at) => perAxis((axis) => worldFromObject[at + axis]));
-      CutJob.write(job, 0, { tape, free: tapes.free, alongX, alongY, alongZ });
+      CutJob.write(job, 0, { tape, alongX, alongY, alongZ });
       const kept = new Map<string, KeptRows>();
       const chunks = region.chunks.filter((chunk) => {
         const corner = subtract(transformPoint(worldFromObject, scale(chunk, CHUNK_SIZE)), origin);
