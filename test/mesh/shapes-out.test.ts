@@ -45,12 +45,12 @@ function distanceToEdges(point, triangles) {
 const facingInwards = (triangles, inside) =>
   triangles.filter((triangle) => !(dot(normalize(normalOf(triangle)), subtract(middleOf(triangle), inside)) > 0));
 
-/** The triangles that face down the field's slope. */
+/** The triangles that face down the field's slope. Where a knife edge is thinner than the step, there is no slope. */
 function flipped(objects, triangles) {
   const scene = new Scene({ objects });
   return triangles.filter((triangle) => {
     const [middle, step] = [middleOf(triangle), scale(normalize(normalOf(triangle)), 1e-3)];
-    return !(scene.distance(add(middle, step)) > scene.distance(subtract(middle, step)));
+    return !(scene.distance(add(middle, step)) > scene.distance(subtract(middle, step)) - 1e-3);
   });
 }
 

@@ -13,6 +13,8 @@ export const SHARP: Crease = { cosine: 0.94, height: 0.2 };
 const FLAT_COSINE = 0.999999;
 /** Normals 6° apart on one edge. */
 const TIGHT_COSINE = 0.995;
+/** Out of about 18 triangles around a triangle's three vertices. */
+const CROWDED = 9;
 
 export const isCreased = (vertices: Float32Array, a: number, b: number, { cosine, height }: Crease): boolean =>
   cosineBetween(vertices, a, b) < cosine ||
@@ -22,23 +24,45 @@ export const isCreased = (vertices: Float32Array, a: number, b: number, { cosine
 /** Sets each vertex's bend. Returns the first corner of each triangle that may have a sharp edge. */
 export function findBends(surface: Surface): GrowingArray<Uint32Array> {
   const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
-  const creased = new GrowingArray(Uint32Array);
+  const [creased, jagged] = [new GrowingArray(Uint32Array), new GrowingArray(Uint32Array)];
   for (let first = 0; first < indices.length; first += 3) {
-    let isAnyCreased = false;
+    let creases = 0;
     for (let corner = first, a = indices[first + 2]; corner < first + 3; a = indices[corner++]) {
       const b = indices[corner];
       if (isCreased(vertices, a, b, SHARP)) {
-        isAnyCreased = true;
+        creases++;
         continue;
       }
       const cosine = cosineBetween(vertices, a, b);
       const bend = Number(cosine < FLAT_COSINE) + Number(cosine < TIGHT_COSINE);
       if (bend > vertices[VERTEX_FLOATS * a + BEND_AT]) vertices[VERTEX_FLOATS * a + BEND_AT] = bend;
     }
-    if (isAnyCreased) creased.push(first);
+    if (creases > 0) creased.push(first);
+    if (creases < 3) continue;
+    const [a, b, c] = [indices[first], indices[first + 1], indices[first + 2]];
+    if (isStep(vertices, a, b) || isStep(vertices, b, c) || isStep(vertices, c, a)) jagged.push3(a, b, c);
   }
+  markRough(vertices, jagged.view());
   return creased;
 }
+
+/** Whether one end is above the other's plane and the other below, which neither a curve nor one sharp edge explains. */
+const isStep = (vertices: Float32Array, a: number, b: number): boolean =>
+  heightOver(vertices, a, b) * heightOver(vertices, b, a) < 0;
+
+/** Where triangles with three creases and a step crowd together, the detail is finer than the cells. */
+function markRough(vertices: Float32Array, jagged: Uint32Array): void {
+  const counts = new Uint8Array(vertices.length / VERTEX_FLOATS);
+  for (const vertex of jagged) counts[vertex]++;
+  for (let first = 0; first < jagged.length; first += 3) {
+    if (counts[jagged[first]] + counts[jagged[first + 1]] + counts[jagged[first + 2]] < CROWDED) continue;
+    for (let corner = first; corner < first + 3; corner++)
+      vertices[VERTEX_FLOATS * jagged[corner] + BEND_AT] = BEND.ROUGH;
+  }
+}
+
+export const isEitherRough = (vertices: Float32Array, a: number, b: number): boolean =>
+  vertices[VERTEX_FLOATS * a + BEND_AT] === BEND.ROUGH || vertices[VERTEX_FLOATS * b + BEND_AT] === BEND.ROUGH;
 
 /** Keeps the vertices where paints meet and those next to them, so that no long triangle has corners of two colours. */
 export function keepPaintBorders(surface: Surface): void {

@@ -2,6 +2,7 @@
 // narrow face between. Sharpening cannot guess that face, so each such edge first gets a vertex out on the rim.
 import { cross, perAxis, subtract, type Vec3 } from '../../math/vector.ts';
 import type { GrowingArray } from '../growing-array.ts';
+import { isEitherRough } from './bends.ts';
 import { RIM_WORDS } from './layout.ts';
 import { cosineBetween, NORMAL, type Surface, VERTEX_FLOATS } from './vertices.ts';
 
@@ -24,7 +25,8 @@ export class Rims {
     const [vertices, indices] = [surface.vertices.view(), surface.indices.view()];
     this.#vertexCount = vertices.length / VERTEX_FLOATS;
     const areOpposed = (a: number, b: number): boolean =>
-      cosineBetween(vertices, indices[a], indices[b]) < OPPOSED_COSINE;
+      cosineBetween(vertices, indices[a], indices[b]) < OPPOSED_COSINE &&
+      !isEitherRough(vertices, indices[a], indices[b]);
     this.#touched = creased
       .view()
       .filter((at) => areOpposed(at, at + 1) || areOpposed(at + 1, at + 2) || areOpposed(at + 2, at));

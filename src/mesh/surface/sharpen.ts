@@ -3,7 +3,7 @@
 // Attene et al., "Edge-Sharpener"). Unlike there, the field confirms each new point.
 import { GrowingArray } from '../growing-array.ts';
 import { nextCorner } from '../solid/corners.ts';
-import { type Crease, isCreased, SHARP } from './bends.ts';
+import { type Crease, isCreased, isEitherRough, SHARP } from './bends.ts';
 import { FEATURE_WORDS } from './layout.ts';
 import { BEND, BEND_AT, NORMAL, type Surface, squaredDistance, VERTEX_FLOATS } from './vertices.ts';
 
@@ -111,7 +111,8 @@ export class Sharpener {
   /** Returns 1 if the edge is sharp. Each edge comes once in either direction. */
   #judgeEdge(a: number, b: number): number {
     const crease = this.#isTight(a) && this.#isTight(b) ? SHARP_IN_CURVES : SHARP;
-    if (!isCreased(this.surface.vertices.values, a, b, crease)) return 0;
+    const vertices = this.surface.vertices.values;
+    if (!isCreased(vertices, a, b, crease) || isEitherRough(vertices, a, b)) return 0;
     if (a < b) this.#addFeature(a, b, NONE);
     return 1;
   }

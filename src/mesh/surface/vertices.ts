@@ -15,8 +15,8 @@ export const Vertex = defineStruct('Vertex', {
 export const VERTEX_FLOATS = Vertex.wordCount;
 export const { normal: NORMAL, paint: PAINT, bend: BEND_AT } = Vertex.offsets;
 
-/** How the surface bends around a vertex. A tight curve needs all of its triangles. */
-export const BEND = { FLAT: 0, GENTLE: 1, TIGHT: 2 } as const;
+/** How the surface bends around a vertex. A tight curve needs all of its triangles, and where it is rough, normals mean nothing. */
+export const BEND = { FLAT: 0, GENTLE: 1, TIGHT: 2, ROUGH: 3 } as const;
 
 /** A closed manifold that is still being refined. Each step appends to it. */
 export interface Surface {

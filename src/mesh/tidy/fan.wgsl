@@ -123,6 +123,11 @@ fn touches(blade: Blade, vertex: u32) -> bool {
   return blade.start == vertex || blade.end == vertex;
 }
 
+// A blade's normal with its centre at this vertex. Its length is twice the area.
+fn areaOf(blade: Blade, apex: u32) -> vec3f {
+  return cross(positionOf(blade.start) - positionOf(apex), positionOf(blade.end) - positionOf(apex));
+}
+
 // The other blade at the edge from the centre to this one's start.
 fn beside(blade: Blade) -> Blade {
   var other = 0u;
@@ -158,7 +163,7 @@ fn planesHold(point: vec3f, least: f32) -> bool {
       continue;
     }
     // A normal from finite differences strays far from a wide flat face. The triangle that has grown there does not.
-    let area = cross(positionOf(blade.start) - positionOf(centre), positionOf(blade.end) - positionOf(centre));
+    let area = areaOf(blade, centre);
     let rise = abs(dot(area, point - positionOf(centre)));
     if (!isFlat || height >= NOISY_PLANE || rise >= 0.25 * FLAT_TOLERANCE * length(area)) {
       return false;

@@ -79,14 +79,13 @@ export async function tidy(device: Device, mesh: UntidyMesh, signal?: AbortSigna
     });
   }
 
-  /** Returns the vertices that may still have folds. */
-  async function untangle(folded: Uint32Array, tolerances: readonly number[]): Promise<Uint32Array> {
-    let waiting = folded;
-    for (let round = 0; round < tolerances.length && waiting.length > 0; round++) {
-      await runRound('untangle', waiting, round + 1, tolerances[round]);
-      ({ waiting } = await findWaiting());
+  async function untangle(tolerances: readonly number[]): Promise<void> {
+    await run('findFolds', triangleCount);
+    for (const [round, tolerance] of tolerances.entries()) {
+      const { waiting } = await findWaiting();
+      if (waiting.length === 0) return;
+      await runRound('untangle', waiting, round + 1, tolerance);
     }
-    return waiting;
   }
 
   async function simplify(): Promise<void> {
@@ -105,12 +104,10 @@ export async function tidy(device: Device, mesh: UntidyMesh, signal?: AbortSigna
     create('facetOf', triangleCount, facetOf);
     for (const name of ['firstLink', 'states']) create(name, vertexCount);
     await run('linkTriangles', triangleCount);
-    if (smoothCount > 0) await run('findFolds', triangleCount);
-    const folded = await untangle((await findWaiting()).waiting, CAREFUL_REPAIRS);
+    if (smoothCount > 0) await untangle(CAREFUL_REPAIRS);
     await simplify();
-    // Simplifying makes no new folds.
     device.clear(buffers.states);
-    await untangle(folded, LAST_REPAIRS);
+    if (smoothCount > 0) await untangle(LAST_REPAIRS);
     return compact(vertices, await read('indices', indices.length), await read('facetOf', triangleCount));
   } finally {
     for (const buffer of Object.values(buffers)) buffer.dispose();

@@ -9,9 +9,18 @@ const KEEPS_EDGES_UP_TO: f32 = 0.1;
 // A repair may stray by its tolerance over about this area, so that it never tilts a large triangle.
 const DENTED_AREA: f32 = 4.0;
 
+// A triangle on a flat face that is this long may tilt by only 2°. At a knife edge it could else lie in the far face.
+const LONG_SIDE: f32 = 4.0;
+const LEVEL_COSINE: f32 = 0.9994;
+
 // Whether a blade would be folded over with the centre at this point.
 fn isFolded(blade: Blade, point: vec3f) -> bool {
-  return !isSound(blade.facet, point, blade.start, blade.end, FACING_COSINE, FLAT_HEIGHT);
+  let bend = vertices[blade.facet].bend;
+  let u = positionOf(blade.start) - point;
+  let v = positionOf(blade.end) - point;
+  let isLong = max(dot(u, u), dot(v, v)) > LONG_SIDE * LONG_SIDE;
+  let cosine = select(FACING_COSINE, LEVEL_COSINE, isLong && bend == f32(BEND_FLAT));
+  return !isSound(blade.facet, point, blade.start, blade.end, cosine, FLAT_HEIGHT) && bend != f32(BEND_ROUGH);
 }
 
 fn isEdge(a: u32, b: u32) -> bool {
@@ -46,13 +55,16 @@ fn turnEdge(blade: Blade) -> bool {
   return mends;
 }
 
-// The folds that are left once the centre is at one of its neighbours, or as it is.
-fn countFolds(goal: u32) -> u32 {
-  var folds = 0u;
+// The folds that are left once the centre is at one of its neighbours, or as it is. Large ones weigh more.
+fn weighFolds(goal: u32) -> f32 {
+  var weight = 0.0;
   for (var index = 0u; index < bladeCount; index++) {
-    folds += u32(!touches(blades[index], goal) && isFolded(blades[index], positionOf(goal)));
+    let blade = blades[index];
+    if (!touches(blade, goal) && isFolded(blade, positionOf(goal))) {
+      weight += 1.0 + max(-dot(areaOf(blade, goal), vertices[blade.facet].normal), 0.0);
+    }
   }
-  return folds;
+  return weight;
 }
 
 // About the volume between the blades and their facets, once the centre is at one of its neighbours.
@@ -60,24 +72,23 @@ fn dentOf(goal: u32) -> f32 {
   var volume = 0.0;
   for (var index = 0u; index < bladeCount; index++) {
     let blade = blades[index];
-    let area = cross(positionOf(blade.start) - positionOf(goal), positionOf(blade.end) - positionOf(goal));
-    volume += length(area) * abs(dot(vertices[blade.facet].normal, positionOf(goal) - positionOf(blade.facet))) / 6.0;
+    volume += length(areaOf(blade, goal)) * abs(dot(vertices[blade.facet].normal, positionOf(goal) - positionOf(blade.facet))) / 6.0;
   }
   return volume;
 }
 
 // Collapses the centre into the neighbour that leaves the fewest folds, if they are no more than now.
-fn collapseFolds(folds: u32) {
+fn collapseFolds() {
   let keepsEdge = centre >= job.smoothCount && job.tolerance <= KEEPS_EDGES_UP_TO;
-  var fewest = folds + 1u;
+  var fewest = weighFolds(centre) + 0.5;
   var best = centre;
-  for (var index = 0u; index < bladeCount && fewest != 0u; index++) {
+  for (var index = 0u; index < bladeCount && fewest > 0.0; index++) {
     let goal = blades[index].start;
     let isClose = distance(positionOf(centre), positionOf(goal)) < job.tolerance;
     if (!isClose && ((keepsEdge && goal < job.smoothCount) || !planesHold(positionOf(goal), job.tolerance))) {
       continue;
     }
-    let left = countFolds(goal);
+    let left = weighFolds(goal);
     if (left < fewest && dentOf(goal) <= DENTED_AREA * job.tolerance && !facesAway(goal) && canCollapse(goal)) {
       best = goal;
       fewest = left;
@@ -87,7 +98,7 @@ fn collapseFolds(folds: u32) {
     return;
   }
   collapseInto(best);
-  for (var index = 0u; index < bladeCount && fewest != 0u; index++) {
+  for (var index = 0u; index < bladeCount && fewest > 0.0; index++) {
     atomicStore(&states[blades[index].start], WAITING);
   }
 }
@@ -111,7 +122,6 @@ fn untangle(@builtin(global_invocation_id) id: vec3u) {
   let block = job.first + id.x;
   let own = ownBlock(block);
   for (var at = queue[block] + 1u; at < queue[block + 1u]; at++) {
-    atomicStore(&states[queue[at]], WAITING);
     if (!openFan(queue[at], own)) {
       continue;
     }
@@ -126,7 +136,7 @@ fn untangle(@builtin(global_invocation_id) id: vec3u) {
     if (folds == 0u) {
       atomicStore(&states[centre], IDLE);
     } else if (!turned) {
-      collapseFolds(folds);
+      collapseFolds();
     }
   }
 }
