@@ -40,25 +40,11 @@ fn priceGoals() -> bool {
   return length(cross(a, b)) <= BORDER_TOLERANCE * distance(a, b);
 }
 
-// Whether a vertex is well off a flat facet. Far from its own vertex, a facet is less sure.
-fn isDent(facet: u32, vertex: u32) -> bool {
-  let offset = positionOf(vertex) - positionOf(facet);
-  let height = abs(dot(offset, vertices[facet].normal));
-  return vertices[facet].bend == f32(BEND_FLAT) && height > CURVED_TOLERANCE && height > 0.01 * length(offset);
-}
-
 fn staysSound(goal: u32) -> bool {
   let p = positionOf(goal);
   for (var index = 0u; index < bladeCount; index++) {
     let blade = blades[index];
-    if (touches(blade, goal)) {
-      continue;
-    }
-    // A dent must stay small, or it could not be mended.
-    if (isDent(blade.facet, blade.start) || isDent(blade.facet, blade.end)) {
-      return false;
-    }
-    if (isSound(blade.facet, p, blade.start, blade.end, KEPT_COSINE, LEAST_HEIGHT)) {
+    if (touches(blade, goal) || isSound(blade.facet, p, blade.start, blade.end, KEPT_COSINE, LEAST_HEIGHT)) {
       continue;
     }
     // A sliver may stay one, or a cluster of close vertices could never be taken apart.
