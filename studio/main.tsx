@@ -2,6 +2,7 @@ import { effect } from '@preact/signals';
 import { render } from 'preact';
 import { draftOfTab, startAutosave } from './files/autosave.ts';
 import { openDiskFile, watchDiskFile } from './files/disk-file.ts';
+import { readDraft } from './files/drafts.ts';
 import { hasUnsavedChanges, isServedWithFile } from './files/link.ts';
 import { openDraft } from './files/open.ts';
 import { hasSharedScene, openSharedScene } from './files/share.ts';
@@ -14,8 +15,10 @@ import { screen } from './state/workspace.ts';
 async function openFirstScene(): Promise<boolean | undefined> {
   if (hasSharedScene()) return openSharedScene();
   const draft = draftOfTab();
-  if (isServedWithFile) return openDiskFile(draft);
-  return draft !== null && openDraft(draft);
+  const kept = draft === null ? undefined : await readDraft(draft).catch(report);
+  // The tab may have gone on from the served file to other work.
+  if (isServedWithFile && (!kept || kept.file)) return openDiskFile(draft);
+  return kept ? openDraft(kept.id) : false;
 }
 
 render(<App />, document.getElementById('app') as HTMLElement);

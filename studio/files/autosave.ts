@@ -1,14 +1,15 @@
 import { effect, signal } from '@preact/signals';
 import { messageOf, notify } from '../state/notices.ts';
-import { edits, gesture, project } from '../state/project.ts';
+import { edits, gesture, type Project, project } from '../state/project.ts';
 import { thumbnail } from '../viewport/thumbnail.ts';
 import { view } from '../viewport/view.ts';
 import { bundleOf } from './bundle.ts';
-import { type Claim, writeDraft, writeThumbnail } from './drafts.ts';
+import { type Claim, deleteDraft, writeDraft, writeThumbnail } from './drafts.ts';
 import { hasUnsavedChanges, link } from './link.ts';
 import { unfinished } from './scene-text.ts';
 
 const SHORTEST_WAIT_MILLISECONDS = 300;
+const LONGEST_WAIT_MILLISECONDS = 10_000;
 /** The wait is this many times as long as the last encoding took, so a huge world leaves the page mostly free. */
 const PATIENCE = 10;
 const TAB_KEY = 'isolith-draft';
@@ -23,30 +24,47 @@ let queue: Promise<unknown> = Promise.resolve();
 /** The draft that this tab had before it was reloaded. */
 export const draftOfTab = (): string | null => sessionStorage.getItem(TAB_KEY);
 
-/** Makes the project that was just opened continue a draft, or start its own at its first edit. */
-export function continueDraft(draft?: Claim): void {
+function remember(draft: Claim | undefined): void {
   claim = draft && { id: draft.id, writes: draft.writes };
-  storedEdits = edits.peek();
-  autosaveState.value = draft ? 'stored' : 'untouched';
   if (draft) sessionStorage.setItem(TAB_KEY, draft.id);
   else sessionStorage.removeItem(TAB_KEY);
 }
 
-async function store(): Promise<void> {
-  const [current, reached, start] = [project.peek(), edits.peek(), performance.now()];
-  if (reached === storedEdits) return;
-  const linked = link.peek();
-  const file = linked && hasUnsavedChanges.peek() ? { id: linked.id, revision: linked.revision } : undefined;
+/** Makes the project that was just opened continue a draft, or start its own at its first edit. */
+export function continueDraft(draft?: Claim): void {
+  remember(draft);
+  storedEdits = edits.peek();
+  autosaveState.value = draft ? 'stored' : 'untouched';
+}
+
+async function write(current: Project): Promise<Claim> {
+  const [linked, start] = [link.peek(), performance.now()];
   const bundle = await bundleOf(current);
-  wait = Math.max(SHORTEST_WAIT_MILLISECONDS, Math.min(PATIENCE * (performance.now() - start), 10_000));
+  wait = Math.max(
+    SHORTEST_WAIT_MILLISECONDS,
+    Math.min(PATIENCE * (performance.now() - start), LONGEST_WAIT_MILLISECONDS),
+  );
   const { name, source } = current;
-  const contents = { name, bundle, source, file, unfinished: unfinished.peek()?.text, view: { ...view.peek() } };
-  const next = await writeDraft(contents, claim);
-  if (current !== project.peek()) return;
+  const file = linked && { id: linked.id, revision: linked.revision };
+  const next = await writeDraft(
+    { name, bundle, source, file, unfinished: unfinished.peek()?.text, view: { ...view.peek() } },
+    claim,
+  );
   if (claim && claim.id !== next.id)
     notify('Another tab changed this scene, so this one continues in a copy.', 'warning');
-  [claim, storedEdits] = [next, reached];
-  sessionStorage.setItem(TAB_KEY, next.id);
+  return next;
+}
+
+async function store(): Promise<void> {
+  const [current, reached] = [project.peek(), edits.peek()];
+  if (reached === storedEdits) return;
+  // What the file on disk holds needs no draft.
+  const isOnDisk = link.peek() !== undefined && !hasUnsavedChanges.peek();
+  if (isOnDisk && claim) await deleteDraft(claim);
+  const next = isOnDisk ? undefined : await write(current);
+  if (current !== project.peek()) return;
+  remember(next);
+  storedEdits = reached;
   if (reached === edits.peek()) autosaveState.value = 'stored';
 }
 

@@ -11,6 +11,15 @@ export interface Bundle {
 export const blobOf = (bytes: Uint8Array): Blob => new Blob([bytes as BlobPart]);
 export const stemOf = (name: string): string => name.replace(/\.[^.]*$/, '');
 
+export async function textOf(name: string, file: Blob): Promise<string> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${name} is not UTF-8 text. Save it with that encoding.`);
+  }
+}
+
 /** Voxels that are as their file has them are not encoded again. */
 export async function bundleOf({ name, scene, assets }: Project): Promise<Bundle> {
   const { bytes, neighbours = {} } = await encode(scene, `${stemOf(name)}.json`);

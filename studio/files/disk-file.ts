@@ -4,7 +4,7 @@ import { ask, notify, question, runTask, type TaskControl } from '../state/notic
 import { edits, gesture, type Project, project, replaceDocument } from '../state/project.ts';
 import { shows } from '../state/workspace.ts';
 import { flushAutosave } from './autosave.ts';
-import { bundleOf, loadBundle, stemOf } from './bundle.ts';
+import { bundleOf, loadBundle, stemOf, textOf } from './bundle.ts';
 import { listDrafts } from './drafts.ts';
 import { inBackground } from './in-background.ts';
 import {
@@ -40,7 +40,7 @@ async function projectOf(file: DiskFile, control: TaskControl): Promise<Project>
   const { name, main, assets, warnings } = file;
   for (const warning of warnings) notify(warning, 'warning');
   if (!file.isText) return { name, scene: await load(main, { ...control, name: 'scene.isolith' }), assets: {} };
-  const text = await main.text();
+  const text = await textOf(name, main);
   return { ...(await loadBundle(name, { text, assets }, { ...control, onWarning() {} })), source: text };
 }
 
@@ -56,6 +56,8 @@ export async function openDiskFile(preferredDraft: string | null): Promise<boole
       notify(`Restored changes to ${file.name} that were not saved.`);
       return true;
     }
+    // Text that cannot be decoded is not opened, since saving it would damage it.
+    const faulty = file.fault && (await textOf(file.name, file.main));
     const empty = { name: file.name, scene: new Scene(), assets: {} };
     if (!(await show(file.fault ? empty : await projectOf(file, control)))) return false;
     link.value = linkOf(file);
@@ -63,7 +65,7 @@ export async function openDiskFile(preferredDraft: string | null): Promise<boole
     if (file.fault) {
       shows.text.value = true;
       notify(file.fault, 'error');
-      await applyText(await file.main.text());
+      await applyText(faulty ?? '');
       savedEdits.value = edits.peek();
     }
     return true;
@@ -163,7 +165,7 @@ export const saveToDisk = (): Promise<unknown> =>
       }
       if (link.peek() !== linked) return;
       link.value = { ...linked, revision };
-      // Counting the save as an edit makes the draft record that nothing is left to restore.
+      // Counting the save as an edit has autosave remove the draft.
       savedEdits.value = reached + 1;
       edits.value++;
       await flushAutosave();

@@ -2,7 +2,7 @@ import { type RenderOptions, type SaveOptions, stringifyScene } from 'isolith';
 import { notify, runTask, type TaskControl } from '../state/notices.ts';
 import { currentScene, project } from '../state/project.ts';
 import { deviceChoice } from '../viewport/draw-loop.ts';
-import { type Bundle, bundleOf, stemOf } from './bundle.ts';
+import { type Bundle, blobOf, bundleOf, stemOf } from './bundle.ts';
 import { saveToDisk } from './disk-file.ts';
 import { inBackground } from './in-background.ts';
 import type { Output } from './jobs.ts';
@@ -15,8 +15,17 @@ function deliver(extension: string, make: (name: string, bundle: Bundle, control
   return runTask(`Exporting ${name}`, async (control) => {
     const { files, triangles } = await make(name, await bundleOf(project.peek()), control);
     for (const file of files) download(...file);
-    notify(`Exported ${name}${triangles ? `: ${triangles.toLocaleString('en')} triangles` : ''}.`);
+    notify(`Exported ${files[0][0]}${triangles ? `: ${triangles.toLocaleString('en')} triangles` : ''}.`);
   });
+}
+
+/** Separate downloads would lose their folders. */
+async function zipOf(files: Output['files']): Promise<Blob> {
+  const entries = files.map(async ([path, blob]) => [
+    path.replaceAll('..', '__'),
+    new Uint8Array(await blob.arrayBuffer()),
+  ]);
+  return blobOf((await import('fflate')).zipSync(Object.fromEntries(await Promise.all(entries)), { level: 0 }));
 }
 
 export const exportFrames = (extension: string, frames: readonly RenderOptions[], fps: number): Promise<unknown> =>
@@ -30,8 +39,8 @@ export const exportScene = (extension: string, options: SaveOptions = {}): Promi
       const moment = { ...options, time: currentScene().time, device: deviceChoice };
       return inBackground('write', { name, bundle, options: moment }, control);
     }
-    const named = Object.entries(bundle.assets).filter(([path]) => bundle.text.includes(JSON.stringify(path)));
-    return { files: [[name, new Blob([withComments(bundle.text)])], ...named] };
+    const files: Output['files'] = [[name, new Blob([withComments(bundle.text)])], ...Object.entries(bundle.assets)];
+    return { files: bundle.text.includes('"src":') ? [[`${stemOf(name)}.zip`, await zipOf(files)]] : [files[0]] };
   });
 
 /** Writes back to the file on disk, or else downloads one file that holds everything. */

@@ -6,7 +6,7 @@ import { edit, edits, type Project, project, select, setProject } from '../state
 import { screen, shows } from '../state/workspace.ts';
 import { resetView, view } from '../viewport/view.ts';
 import { continueDraft, flushAutosave } from './autosave.ts';
-import { loadBundle, selfContained } from './bundle.ts';
+import { loadBundle, selfContained, textOf } from './bundle.ts';
 import { type Draft, readDraft } from './drafts.ts';
 import { inBackground } from './in-background.ts';
 import { link } from './link.ts';
@@ -56,7 +56,7 @@ function nameOf(files: GivenFiles): string {
 export async function readProject(files: GivenFiles, control: TaskControl): Promise<Project> {
   const texts = Object.keys(files).filter((path) => /^[^/]*\.jsonc?$/i.test(path));
   if (texts.length === 1) {
-    const source = await files[texts[0]].text();
+    const source = await textOf(texts[0], files[texts[0]]);
     return { ...(await loadBundle(texts[0], { text: source, assets: files }, control)), source };
   }
   const name = nameOf(files);

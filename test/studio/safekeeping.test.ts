@@ -76,6 +76,14 @@ describe.skipIf(!hasBrowser)('nothing is lost', () => {
     expect(readFileSync(path, 'utf8')).toBe(commented('#e01010', -1));
   });
 
+  test('text in another encoding is refused by name, and a byte order mark is not', async () => {
+    const user = await visit(await newProfile(), await serve());
+    await user.drop('a.json', Buffer.from(sceneText([{ type: 'box', name: 'café' }]), 'latin1'));
+    await user.page.getByText('a.json is not UTF-8 text').waitFor();
+    await user.drop('A.JSON', `\ufeff${sceneText([{ type: 'box', name: 'café' }])}\r\n`);
+    await eventually(user.names).toEqual(['café']);
+  });
+
   test("two tabs keep each other's work, and it outlives a crash", async () => {
     const [profile, url] = [await newProfile(), await serve()];
     const first = await visit(profile, url);

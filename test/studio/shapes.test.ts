@@ -1,6 +1,6 @@
 import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
-import { load } from '../../src/index.ts';
+import { encode, load } from '../../src/index.ts';
 import { hasBrowser } from '../support/browser.ts';
 import { eventually, sceneText, serve, useBrowser, visit } from './support.ts';
 
@@ -208,6 +208,25 @@ describe.skipIf(!hasBrowser)('modelling', () => {
     await user.row('Sphere').click();
     await user.set({ Radius: 0.6 });
     await eventually(() => pane.textContent()).toMatch(/\/\/ mine.*"radius": 0.6 }/);
+  });
+
+  test('a gallery scene opens, takes text and an imported file, and all of it survives a reload', async () => {
+    const user = await visit(await newProfile(), await serve());
+    await user.click('Operations');
+    await user.field('What the viewport shows').selectOption('albedo');
+    await user.click('Add extrude');
+    await user.field('Kind of outline').selectOption('text');
+    await user.set({ Text: 'Hi' });
+    const [chooser] = await Promise.all([user.page.waitForEvent('filechooser'), user.press('Control+i')]);
+    const { bytes } = await encode({ type: 'box' }, 'cube.vox', { resolution: 4 });
+    await chooser.setFiles({ name: 'cube.vox', mimeType: 'application/octet-stream', buffer: Buffer.from(bytes) });
+    await user.row('cube.vox').waitFor();
+    await user.autosaved();
+    await user.page.reload();
+    await user.row('cube.vox').or(user.row('union')).first().waitFor();
+    const scene = await load(await user.downloadOf(() => user.press('Control+s')));
+    expect(scene.document.objects.slice(-2)).toMatchObject([{ profile: { text: 'Hi' } }, { name: 'cube.vox' }]);
+    expect(scene.worlds[0].count).toBe(64);
   });
 
   test('walking stops at a wall, and flying goes through it', async () => {
