@@ -17,6 +17,11 @@ interface Probe {
   onFrame(): void;
 }
 
+interface Frames {
+  readonly first: number;
+  readonly frames: number;
+}
+
 declare const probe: Probe;
 
 /** Runs in the page. It counts compiles, and tells when a frame is shown. */
@@ -38,11 +43,11 @@ function installProbe(skipsKernels: boolean): void {
     before(GPUDevice.prototype, method, () => counts.compiles++);
 }
 
-/** Runs in the page. It takes the held pointer round a circle, a step for each frame. */
-async function circle({ x, y, frames }: { x: number; y: number; frames: number }): Promise<void> {
+/** Runs in the page. It takes the held pointer along a spiral, so that each frame has an edit. */
+async function spiral({ x, y, first, frames }: { x: number; y: number } & Frames): Promise<void> {
   const stage = document.querySelector('.stage') as Element;
-  for (let frame = 1; frame <= frames; frame++) {
-    const [angle, reach] = [frame / 8, 30 + frame / 4];
+  for (let frame = first; frame < first + frames; frame++) {
+    const [angle, reach] = [frame / 10, 20 + frame / 2];
     const place = { clientX: x + reach * Math.cos(angle), clientY: y + reach * Math.sin(angle) };
     stage.dispatchEvent(new PointerEvent('pointermove', { pointerId: 1, ...place }));
     await new Promise<void>((resolve) => {
@@ -52,7 +57,7 @@ async function circle({ x, y, frames }: { x: number; y: number; frames: number }
 }
 
 /** Runs in the page. */
-async function scrollOutliner({ frames }: { frames: number }): Promise<void> {
+async function scrollOutliner({ frames }: Frames): Promise<void> {
   for (let frame = 0; frame < frames; frame++) {
     (document.querySelector('.tree') as Element).scrollTop += 130;
     await new Promise(requestAnimationFrame);
@@ -60,7 +65,7 @@ async function scrollOutliner({ frames }: { frames: number }): Promise<void> {
 }
 
 /** The processor time of the page's main thread, with scripts, style, layout and painting. */
-async function costOf(page: Page, run: (frames: number) => Promise<unknown>) {
+async function costOf(page: Page, run: (frames: Frames) => Promise<unknown>) {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable', { timeDomain: 'threadTicks' });
   const read = async () => {
@@ -68,9 +73,9 @@ async function costOf(page: Page, run: (frames: number) => Promise<unknown>) {
     const seconds = metrics.find(({ name }) => name === 'TaskDuration')?.value ?? Number.NaN;
     return { seconds, compiles: await page.evaluate(() => probe.compiles), at: performance.now() };
   };
-  await run(WARM_UP_FRAMES);
+  await run({ first: 0, frames: WARM_UP_FRAMES });
   const start = await read();
-  await run(FRAMES);
+  await run({ first: WARM_UP_FRAMES, frames: FRAMES });
   const end = await read();
   const note = `${end.compiles - start.compiles} compiles; frames ${Math.round((end.at - start.at) / FRAMES)} ms apart`;
   return { unit: 'ms a frame', ours: (1000 * (end.seconds - start.seconds)) / FRAMES, note };
@@ -81,7 +86,7 @@ async function dragFromMiddle(page: Page) {
   const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];
   await page.mouse.move(x, y);
   await page.mouse.down();
-  const cost = await costOf(page, (frames) => page.evaluate(circle, { x, y, frames }));
+  const cost = await costOf(page, (frames) => page.evaluate(spiral, { x, y, ...frames }));
   await page.mouse.up();
   if (await page.getByRole('button', { name: 'Undo' }).isDisabled()) throw new Error('The drag edited nothing.');
   return cost;
@@ -122,7 +127,7 @@ const WORKLOADS = [
       // This view is soon complete, which leaves the frames to the outliner.
       await page.getByLabel('What the viewport shows').selectOption('depth');
       await page.getByText('Final', { exact: true }).waitFor();
-      return costOf(page, (frames) => page.evaluate(scrollOutliner, { frames }));
+      return costOf(page, (frames) => page.evaluate(scrollOutliner, frames));
     },
   },
 ];
