@@ -78,21 +78,26 @@ async function timeCarvedFrames({ device, full, report }: Context, world: VoxelW
   const renderer = await createRenderer({ device });
   const scene = new Scene(world);
   const [width, height] = full ? [1920, 1080] : [320, 180];
-  const draw = async (target: Vec3): Promise<void> => {
+  const draw = (target: Vec3) => {
     const camera = { position: add(target, [-90, 110, -90]), target };
-    await renderer.draw(scene, { width, height, camera, samples: 0, frameTime: 1000 });
-    await device.finish();
+    return renderer.draw(scene, { width, height, camera, samples: 0, frameTime: 1000 });
   };
+  const carveAndDraw = (centre: Vec3) => {
+    carve(world, sphere(32).translate(centre));
+    return draw(centre);
+  };
+  const untilFinished = (work: () => Promise<unknown>) => elapsed(() => work().then(() => device.finish()));
   const [frames, both]: number[][] = [[], []];
   for (const centre of groundPoints(world, 27)) {
-    for (let turn = 0; turn < (full ? 10 : 1); turn++) frames.push(await elapsed(() => draw(add(centre, splat(turn)))));
-    both.push(
-      await elapsed(() => {
-        carve(world, sphere(32).translate(centre));
-        return draw(centre);
-      }),
-    );
+    for (let turn = 0; turn < (full ? 10 : 1); turn++)
+      frames.push(await untilFinished(() => draw(add(centre, splat(turn)))));
+    both.push(await untilFinished(() => carveAndDraw(centre)));
   }
+  // As in a game, the next carve is made while the device draws the last.
+  const centres = [...groundPoints(world, 82)];
+  const run = await untilFinished(async () => {
+    for (const centre of centres) await carveAndDraw(centre);
+  });
   renderer.dispose();
   report({
     work: `carve radius 32 and draw ${width} × ${height}`,
@@ -100,6 +105,7 @@ async function timeCarvedFrames({ device, full, report }: Context, world: VoxelW
     ours: median(both.slice(WARM_UP_STROKES)),
     note: `a frame alone takes ${median(frames).toFixed(2)} ms`,
   });
+  report({ work: 'the same in every frame, without waiting for each', unit: 'ms', ours: run / centres.length });
 }
 
 async function timeBulkEdits({ report }: Context, land: VoxelWorld): Promise<void> {

@@ -100,11 +100,10 @@ export class DeviceVoxels {
     this.#records.touch(0, this.#records.words.length);
     this.bindings = { voxelHeader: this.#records.words.slice(0, FIRST_RECORD + INSTANCE_STRIDE) };
     this.constants = {
-      // It stays on, so that adding and removing objects does not keep compiling.
-      VOXEL_BVH: this.constants.VOXEL_BVH || items.length > 1 || this.#objects.length > 1,
+      VOXEL_BVH: items.length > 1 || this.#objects.length > 1,
       VOXEL_DETAILS: this.#worlds.some((world) => world.hasDetails),
       VOXEL_CUTS: this.#objects.some(({ cut }) => cut !== 0),
-      VOXEL_SEAMS: this.#objects.some(({ world, isLevel }) => isLevel && world.traceable().hasClear),
+      VOXEL_SEAMS: this.#objects.some(({ isLevel }) => isLevel),
     };
   }
 

@@ -33,25 +33,26 @@ it('shows no line under clear water where levels meet', async () => {
   const device = await openDevice({ kind: 'cpu', threads: 1 });
   const renderer = await createRenderer({ device });
   onTestFinished(() => device.dispose());
+  const glow = (color) => ({ color, emission: 1 });
   const generator = {
-    materials: [
-      { color: '#fff', emission: 1 },
-      { color: '#8cd', roughness: 0, transmission: 1, absorption: 0.05 },
-    ],
+    materials: [glow('#fff'), glow('#444'), { color: '#8cd', roughness: 0, transmission: 1, absorption: 0.02 }],
     generate: (column) =>
-      column.eachPillar((_x, _z, fill) => {
-        fill(0, 8, 1);
-        fill(8, 40, 2);
+      column.eachPillar((x, _z, fill) => {
+        fill(0, 8, 1 + ((x >> 5) & 1));
+        fill(8, 40, 3);
       }),
   };
-  // Parallel rays see the same sea everywhere, and cross the borders of several levels.
-  const camera = { projection: 'orthographic', height: 400, position: [0, 200, 3], target: [400, 0, 3] };
-  const objects = [createTerrain({ ...SETTINGS, viewDistance: 2000 }, { generator })];
-  const scene = new Scene({ camera, objects, environment: { type: 'color', color: '#000' }, lights: [] });
-  const options = { width: 1, height: 128, samples: 1, output: 'floats', denoise: false, film: { bloom: 0 } };
-  const { data } = await renderer.render(scene, options);
-  const greens = data.filter((_, at) => at % 3 === 1).slice(0, 100);
-  expect(Math.min(...greens)).toBeGreaterThan(0.95 * Math.max(...greens));
+  // A column of pixels that crosses the borders of several levels, above a striped floor.
+  const camera = { projection: 'orthographic', height: 300, position: [0, 240, 3], target: [400, 40, 3] };
+  const [levels, whole] = await Promise.all(
+    [{ ...SETTINGS, viewDistance: 2000 }, { size: [1600, 64, 64] }].map(async (settings) => {
+      const objects = [createTerrain(settings, { generator })];
+      const scene = new Scene({ camera, objects, environment: { type: 'color', color: '#000' }, lights: [] });
+      return [...(await renderer.render(scene, { width: 1, height: 128, samples: 1, denoise: false })).data];
+    }),
+  );
+  expect(new Set(whole).size).toBeGreaterThan(4);
+  expect(levels.filter((byte, at) => Math.abs(byte - whole[at]) > 8)).toEqual([]);
 });
 
 it.skipIf(!hasBrowser)('streams the same land from workers in a page that Vite built', async () => {

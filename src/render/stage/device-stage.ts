@@ -42,7 +42,7 @@ export class DeviceStage {
   readonly #lamps = new HostBuffer(STEADY_LAMPS * Lamp.wordCount);
   readonly #environment = new HostBuffer(2048);
   /** What kernels go on doing once a scene has needed it, so that a batch of files settles on one kernel. */
-  readonly #kept = { VOXEL_DETAILS: false, VOXEL_CUTS: false };
+  readonly #kept = { VOXEL_DETAILS: false, VOXEL_CUTS: false, VOXEL_BVH: false };
   #table: EnvironmentTable | undefined;
 
   constructor(readonly device: Device) {
@@ -84,8 +84,9 @@ export class DeviceStage {
     if (emitters.buffer.words.length !== emitterWords) await scene.update(document, update);
 
     const { origin, pool, constants } = scene;
-    // In a live view, the first glass voxel must not compile either.
+    // In a live view, neither the first glass voxel nor a second object may compile.
     this.#kept.VOXEL_DETAILS ||= update.realTime || constants.VOXEL_DETAILS === true;
+    this.#kept.VOXEL_BVH ||= update.realTime || constants.VOXEL_BVH === true;
     this.#kept.VOXEL_CUTS ||= constants.VOXEL_CUTS === true;
     around.lamps.forEach((lamp, index) => {
       Lamp.write(this.#lamps, index * Lamp.wordCount, { ...lamp, position: subtract(lamp.position, origin) });

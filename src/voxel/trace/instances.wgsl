@@ -3,7 +3,7 @@
 // The levels of detail of one terrain are separate objects that meet in seams. Water runs on across a seam, so a ray
 // that leaves a body there is traced again from just beyond, and the exit counts only if no level holds that body.
 
-// False where no level of a terrain has a clear material.
+// False where no object is a level of a terrain.
 const VOXEL_SEAMS: bool = true;
 
 // The next instance whose box the ray meets, or 0. Each node links to the one that follows it for each octant of

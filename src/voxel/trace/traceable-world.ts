@@ -62,10 +62,6 @@ export class TraceableWorld {
     return this.#palette.hasDetails;
   }
 
-  get hasClear(): boolean {
-    return this.#palette.hasClear;
-  }
-
   refresh(): void {
     const { cells } = this;
     const { arena, bricks } = cells.chunks;
@@ -88,7 +84,7 @@ export class TraceableWorld {
 
   /** The cells of a grid that rays visit. Clear bodies need a cell of what lies around them. */
   boundsOf({ solid }: ChunkGrid): Bounds {
-    const margin = Number(this.hasClear);
+    const margin = Number(this.#palette.hasClear);
     return { min: perAxis((axis) => solid.min[axis] - margin), max: perAxis((axis) => solid.max[axis] + margin) };
   }
 
@@ -111,7 +107,7 @@ export class TraceableWorld {
       strideY: grid.size[0] * grid.size[2],
       planeWords: grid.words.length / 2,
       palette,
-      hasMargin: Number(this.hasClear),
+      hasMargin: Number(this.#palette.hasClear),
     };
   }
 
