@@ -137,6 +137,34 @@ test('later cutters open voxels without changing them', () => {
   expect(world.count).toBe(4096);
 });
 
+test('hundreds of cutters open voxels as their field says, also after one moves', () => {
+  const world = cube();
+  const balls = Array.from({ length: 216 }, (_, index) => ({
+    type: 'sphere',
+    radius: 0.6 + (index % 7) / 7,
+    position: [index % 6, Math.floor(index / 6) % 6, Math.floor(index / 36)].map((place) => 3.1 * place + 0.2),
+    op: 'subtract',
+  }));
+  const mask = { type: 'sphere', radius: 12, position: [8, 8, 8], op: 'intersect' };
+  const solid = { type: 'box', size: [16, 16, 16], position: [8, 8, 8] };
+  const origins = Array.from({ length: 900 }, (_, at) => (at % 3 === 1 ? 25 : 8 + 14 * Math.sin(at * at)));
+  const directions = origins.map((start, at) => 8 + 8 * Math.cos(at * at) - start);
+  for (const cutters of [balls, balls.with(0, { ...balls[0], radius: 4, position: [9, 15, 9] })]) {
+    const { distances } = on([{ type: 'voxels', world }, ...cutters, mask]).raycastBatch(origins, directions);
+    const plain = new SceneQueries();
+    plain.update({ version: 1, objects: [solid, ...cutters, mask] });
+    expect([...distances]).toEqual(near([...plain.raycastBatch(origins, directions).distances], 1));
+    plain.dispose();
+  }
+});
+
+test('a hit lies on its ray, and round numbers stay round', () => {
+  const ball = on([{ type: 'sphere', radius: 1 }]).raycast([0, 9, 0], [0, -1, 0]);
+  expect(ball).toMatchObject({ distance: 8, position: [0, 1, 0] });
+  const edge = on([{ type: 'voxels', world: cube() }]).raycast([4, 30, 4], [0, -1, 0]);
+  expect(edge).toMatchObject({ distance: 14, position: [4, 16, 4] });
+});
+
 test('instances and repeated copies are placed and named', () => {
   const definitions = {
     tree: { type: 'group', children: [{ type: 'cylinder' }, { type: 'sphere', position: [0, 1, 0] }] },

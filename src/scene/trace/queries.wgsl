@@ -3,6 +3,8 @@
 var<storage, read_write> queries: array<Query>;
 
 const CLOSEST_POINT_STEPS: u32 = 96;
+// The cosine below which a surface's plane is no guide to where a ray meets it.
+const GRAZING: f32 = 0.25;
 
 @compute @workgroup_size(64)
 fn castRays(@builtin(global_invocation_id) id: vec3u) {
@@ -12,7 +14,12 @@ fn castRays(@builtin(global_invocation_id) id: vec3u) {
   queries[id.x].distance = hit.t;
   if (hit.t < FAR) {
     let surface = surfaceAt(ray, hit);
-    queries[id.x] = Query(surface.position, hit.t, surface.normal, surface.id, surface.cell, surface.index);
+    // The surface's position is truer than the hit along the normal, but across it a voxel's is moved off the edges.
+    let point = ray.origin + hit.t * ray.direction;
+    let gap = dot(surface.position - point, surface.normal);
+    let slope = dot(ray.direction, surface.normal);
+    let t = select(max(hit.t + gap / min(slope, -GRAZING), 0.0), hit.t, surface.isVoxel);
+    queries[id.x] = Query(point + gap * surface.normal, t, surface.normal, surface.id, surface.cell, surface.index);
   }
 }
 

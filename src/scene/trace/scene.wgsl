@@ -36,8 +36,14 @@ struct Surface {
 fn keptSpan(cut: u32, ray: Ray) -> vec2f {
   var march = startMarch(ray, 0.0);
   var span = vec2f(ray.near, ray.far);
+  var cell = CutCell(0u, ray.near);
   while (march.clear < ray.far) {
-    let crossing = marchOnce(cut, ray, ray.far, MARCH_TOLERANCE, &march);
+    if (march.clear >= cell.end) {
+      cell = cutCellAt(cut, ray, march.clear);
+      march.lead = 0.0;
+      resumeMarch(&march, march.clear);
+    }
+    let crossing = marchOnce(cell.tape, ray, cell.end, MARCH_TOLERANCE, &march);
     if (crossing < FAR && march.side < 0.0) {
       span.y = max(crossing, march.clear);
       break;
@@ -84,7 +90,10 @@ fn surfaceAt(ray: Ray, hit: Hit) -> Surface {
       voxel.position, voxel.tolerance, voxel.normal, VOXEL_ID + voxel.object, material,
       voxel.mediumBefore, voxel.mediumBehind, voxel.entering, true, voxel.cell, voxel.index,
     );
-    tape = select(0u, voxel.cut, VOXEL_CUTS);
+    tape = 0u;
+    if (VOXEL_CUTS && voxel.cut != 0u) {
+      tape = cutCellAt(voxel.cut, ray, hit.t).tape;
+    }
   }
   if (!SDF_HAS_SHAPES || tape == 0u) {
     return surface;

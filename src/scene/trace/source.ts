@@ -1,5 +1,8 @@
 import { replacePiece, type Source } from '../../device/program.ts';
+import { wgslConstants } from '../../sdf/field/step.ts';
 import { sdfSource } from '../../sdf/source.ts';
+import cutGrid from '../../sdf/tree/cut-grid.wgsl';
+import { CUT_GRID } from '../../sdf/tree/layout.ts';
 import voxelSurface from '../../voxel/trace/voxel-surface.wgsl';
 import noVoxels from './no-voxels.wgsl';
 import scene from './scene.wgsl';
@@ -12,7 +15,9 @@ export const sceneTraceSource: Source = [
   sdfSource,
   voxelSurface,
   noVoxels,
-  `const VOXEL_ID: u32 = ${VOXEL_ID};`,
+  wgslConstants('', { VOXEL_ID }),
+  wgslConstants('CUT_GRID_', CUT_GRID),
+  cutGrid,
   scene,
 ];
 

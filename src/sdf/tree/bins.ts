@@ -28,12 +28,11 @@ function copy(ranges: Int32Array, at: number, other: Int32Array, from: number): 
 }
 
 /** `shapeRange` writes a shape's range at `at`, and returns false if it has none. */
-function distribute(
-  list: StepList,
+export function distribute(
+  { count, tapeWords }: Pick<StepList, 'count' | 'tapeWords'>,
   counts: Vec3,
   shapeRange: (step: number, ranges: Int32Array, at: number) => boolean,
 ): Bins {
-  const { count, tapeWords } = list;
   const ranges = new Int32Array(6 * count);
   const placed = new Uint32Array(count);
   // For each open group, the bins in which it has words so far, and where its OPEN is in `placed`.

@@ -12,10 +12,15 @@ export class TapeTable {
     if (tape.length === 0) return CELL.EMPTY;
     tape[tape.length - 1] |= WORD.LAST;
     if (tape.length === 1) return tape[0];
-    const address = this.#addresses.get(tape) ?? this.wordCount;
-    this.#addresses.set(tape, address);
-    this.wordCount = Math.max(this.wordCount, address + tape.length);
-    return CELL.TAPE + address;
+    return CELL.TAPE + this.place(tape);
+  }
+
+  /** Stores any words as they are, and returns their address. */
+  place(words: Uint32Array): number {
+    const address = this.#addresses.get(words) ?? this.wordCount;
+    this.#addresses.set(words, address);
+    this.wordCount = Math.max(this.wordCount, address + words.length);
+    return address;
   }
 
   words(): Uint32Array {

@@ -4,6 +4,7 @@ import type { Bindings, Device, DeviceBuffer } from '../../device/device.ts';
 import type { SdfField } from '../field/field.ts';
 import { boundsOfBox, type Changes } from '../field/step-list.ts';
 import { type Bins, binSteps, unboundedTape } from './bins.ts';
+import { cutGridsOf } from './cut-grid.ts';
 import { allBins, type BinRange, binCountOf, binsTouching, cellCountOf, gridFields, holds, reachOf } from './grid.ts';
 import { CELL, SdfGrid } from './layout.ts';
 import { type Detail, NO_GRID, type Plan, planTree, TUNING } from './plan.ts';
@@ -32,7 +33,7 @@ export interface Builder {
 export class SdfTree {
   buffer: DeviceBuffer;
   plan: Plan = NO_GRID;
-  /** For foreign steps that are cut, the tape of the space that they keep. */
+  /** For foreign steps that are cut, the address of the cut grid of the space that they keep. */
   cuts = new Map<number, number>();
   /** Settles when the tree knows whether its last build had room. */
   audit: Promise<void> | undefined;
@@ -43,6 +44,8 @@ export class SdfTree {
   #addresses = { whole: 0, outer: 0, cells: 0, nextBin: 0, binsEnd: 0 };
   #allowedWords = 0;
   #edits = 0;
+  /** A change to this step or a later one may move a cutter to other cells of its grid. */
+  #firstBinnedCutter = Infinity;
 
   constructor(
     private readonly device: Device,
@@ -72,7 +75,7 @@ export class SdfTree {
     const known = this.#detail;
     const finer = Math.min(detail.rays, TUNING.mostRays) > 2 * known.rays;
     const replanned = finer || detail.cellSize !== known.cellSize || detail.region !== known.region;
-    const stale = changes.restructured || replanned || this.cramped;
+    const stale = changes.restructured || replanned || this.cramped || changes.end > this.#firstBinnedCutter;
     if (!stale && (changes.first >= changes.end || known.rays === 0)) return;
     const outgrown = !stale && !detail.region && !holds(this.plan, this.field.survey.detailed);
     if (!stale && !outgrown && this.#edit(binsTouching(this.plan, boundsOfBox(changes.region)), builder)) return;
@@ -93,7 +96,9 @@ export class SdfTree {
     const tapes = new TapeTable();
     const whole = tapes.add(field.tape());
     const outer = rays === 0 || region ? whole : unbounded ? tapes.add(unboundedTape(field.list)) : CELL.EMPTY;
-    this.cuts = new Map([...field.cutTapes()].map(([step, tape]) => [step, tapes.add(tape)]));
+    const { grids, firstBinned } = cutGridsOf(field);
+    this.cuts = new Map([...grids].map(([step, grid]) => [step, tapes.place(grid)]));
+    this.#firstBinnedCutter = firstBinned;
 
     const cellCount = cellCountOf(plan);
     const bins = cellCount > 0 ? binSteps(field.list, plan, allBins(plan)) : undefined;
