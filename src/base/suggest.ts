@@ -15,10 +15,28 @@ function editDistance(a: string, b: string): number {
 
 const LONGEST_WORD = 64;
 const LISTED = 40;
+/** What other modelling tools call things. */
+const SYNONYMS = new Map(
+  Object.entries({
+    cube: 'box',
+    ball: 'sphere',
+    add: 'union',
+    none: 'union',
+    blend: 'union',
+    cut: 'subtract',
+    difference: 'subtract',
+    mask: 'intersect',
+    intersection: 'intersect',
+    translate: 'position',
+    rotate: 'rotation',
+  }),
+);
 
 /** A sentence for a word that is not among `choices`: the one that was probably meant, or else what there is. */
 export function suggest(word: string, choices: readonly string[]): string {
   const typed = word.slice(0, LONGEST_WORD).toLowerCase();
+  const meant = SYNONYMS.get(typed);
+  if (meant && choices.includes(meant)) return `Did you mean "${meant}"?`;
   let best = { choice: '', distance: Math.max(1, Math.floor(typed.length / 3)) + 1 };
   for (const choice of choices) {
     const distance = editDistance(typed, choice.slice(0, LONGEST_WORD).toLowerCase());

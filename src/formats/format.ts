@@ -62,7 +62,7 @@ export interface Written {
   readonly bytes: Uint8Array;
   /** Files that go beside the main one, by name, such as an OBJ file's materials. */
   readonly neighbours?: Readonly<Record<string, Uint8Array>>;
-  /** What the format could not hold, as nouns: "materials", "3 shapes". The registry adds "animation". */
+  /** What the format could not hold, as nouns: "materials", "3 shapes". The registry adds the stage and "animation". */
   readonly dropped?: readonly string[];
   /** Figures for the user, such as `triangles`, `volume` and `size`. */
   readonly report?: Readonly<Record<string, number | string | readonly number[]>>;

@@ -9,6 +9,7 @@ import { transformPoints } from '../mesh/transform-mesh.ts';
 import { Y_UP_FROM_Z_UP } from '../mesh/up-axis.ts';
 import { voxelDocument } from '../scene/document.ts';
 import type { Reader, ReadRequest } from './format.ts';
+import { unreadParts } from './unread.ts';
 
 /** Reads a file's triangles, with y up. */
 export type ModelReader = (request: ReadRequest) => Model | Promise<Model>;
@@ -21,7 +22,9 @@ export const voxelisingReader =
     const { colorMap } = request.options;
     if (colorMap) model = withTexture(model, await decodeTexture(await request.files.read(colorMap), colorMap));
     request.signal?.throwIfAborted();
-    return voxelDocument(voxeliseModel(model, request.options));
+    const world = voxeliseModel(model, request.options);
+    unreadParts.set(world, ['own triangles and scale']);
+    return voxelDocument(world);
   };
 
 export function withTexture(model: Model, picture: BytePicture): Model {
@@ -43,6 +46,8 @@ export function forEachLine(bytes: Uint8Array, visit: (line: string, number: num
   for (const [, text] of new TextDecoder().decode(bytes).matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
     number++;
     const line = text.trim();
+    if (number === 1 && line.includes('\0'))
+      throw new IsolithError('This is not UTF-8 text. Save it with that encoding.');
     if (line.endsWith('\\') && !line.startsWith('#')) continued += `${line.slice(0, -1)} `;
     else {
       if (continued || line) visit((continued + line).trimEnd(), number);

@@ -80,13 +80,13 @@ function lostLooks(
   meshes: readonly Mesh[],
   { colors, keepsFinishes }: Conventions,
 ): string[] {
-  const lost: string[] = (['camera', 'lights', 'environment', 'fog'] as const).filter((key) => document[key]);
+  const lost: string[] = [];
   if (!colors) {
     const hasLooks = (node: object): boolean =>
       ['material', 'color', 'world'].some((key) => Object(node)[key]) || (Object(node).children ?? []).some(hasLooks);
-    if ([...document.objects, ...Object.values(document.definitions ?? {})].some(hasLooks)) lost.unshift('materials');
+    if ([...document.objects, ...Object.values(document.definitions ?? {})].some(hasLooks)) lost.push('materials');
   } else if (!keepsFinishes && meshes.some(({ materials }) => materials.some(hasFinish))) {
-    lost.unshift('materials other than their colours');
+    lost.push('materials other than their colours');
   }
   return lost;
 }

@@ -9,6 +9,9 @@ import type { Task, WriteOptions, WriteRequest, Written } from './format.ts';
 import { nameOf } from './paths.ts';
 import { blame, formatToWrite } from './registry.ts';
 import type { TaskOptions } from './task.ts';
+import { unreadPartsOf } from './unread.ts';
+
+const STAGE_KEYS = ['camera', 'lights', 'environment', 'fog'] as const;
 
 export interface SaveOptions extends WriteOptions, TaskOptions {
   /** The moment, in seconds, that a format without animation gets. By default it is the scene's `time`. */
@@ -33,7 +36,13 @@ export async function writeScene(
       throw new IsolithError(`${unloaded.src ?? 'its terrain'} has not been loaded. Call loadAssets first.`);
     const write = await format.writer();
     const written = await write({ ...task, warn, name: nameOf(path), document, options });
-    const dropped = [...(written.dropped ?? []), ...(document === scene.document ? [] : ['animation'])];
+    const dropped = [
+      ...(written.dropped ?? []),
+      ...(format.keepsAnimation ? [] : STAGE_KEYS.filter((key) => document[key])),
+      ...(document === scene.document ? [] : ['animation']),
+      // Scene JSON goes on naming the source.
+      ...(format.name === 'scene' ? [] : unreadPartsOf(document).map((part) => `the source's ${part}`)),
+    ];
     if (dropped.length > 0) warn(`left out: ${dropped.join(', ')}.`);
     return { ...written, dropped };
   } catch (error) {

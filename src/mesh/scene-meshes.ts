@@ -9,7 +9,7 @@ import { checkMeshSize, type Mesh, numberLabels, type PlacedMesh } from './mesh.
 import { boundsToExport, type MeshOptions, meshShapes } from './surface/mesh-shapes.ts';
 import { greedyMesh } from './voxels/greedy.ts';
 import { printableMesh } from './voxels/printable.ts';
-import { type Cells, holdsVoxelisedMesh, type VoxelRegion, voxelRegionsOf } from './voxels/regions.ts';
+import { type Cells, type VoxelRegion, voxelRegionsOf } from './voxels/regions.ts';
 
 export interface SceneMeshOptions extends MeshOptions {
   /** Makes voxels a closed manifold, as shapes always are, in place of the fewest rectangles. */
@@ -50,7 +50,6 @@ export async function sceneMeshes(
   const dropped: string[] = [];
   if (options.printable && materials.some(({ boxes }) => boxes))
     dropped.push('shapes inside cells (each is written as a cube)');
-  if (holdsVoxelisedMesh(document)) dropped.push("the source mesh's own triangles and scale (it was read as voxels)");
   return { meshes, dropped };
 }
 

@@ -1,10 +1,13 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { IsolithError } from '../base/errors.ts';
 import type { Written } from '../formats/format.ts';
 import { runTask } from '../formats/task.ts';
+import { unreadParts } from '../formats/unread.ts';
 import { type SaveOptions, writeScene } from '../formats/write-scene.ts';
+import { origins } from '../scene/assets.ts';
 import type { SceneSource } from '../scene/editable-scene.ts';
-import type { Scene } from '../scene/scene.ts';
+import { Scene } from '../scene/scene.ts';
 import { openDevice } from './device.ts';
 import { writeFileAtomically } from './files.ts';
 
@@ -13,16 +16,26 @@ export interface Saved extends Required<Pick<Written, 'dropped' | 'report'>> {
   readonly files: readonly string[];
 }
 
+/** A file that the scene was read from may be replaced, unless it holds more than was read. */
+function checkNothingIsLost({ worlds }: Scene, path: string): void {
+  const own = worlds.filter((world) => origins.get(world)?.locations?.src === resolve(path));
+  const lost = own.flatMap((world) => unreadParts.get(world) ?? []);
+  if (lost.length > 0)
+    throw new IsolithError(`Saving over ${path} would lose its ${lost.join(' and ')}. Choose another name.`);
+}
+
 /**
  * Writes a scene in the format of the path's extension. `.isolith` holds everything. `.json` does too, by putting
  * voxels that are in no file yet beside it. A failure or a kill leaves the old file whole.
  */
 export async function save(
-  scene: Scene | SceneSource,
+  source: Scene | SceneSource,
   target: string | URL,
   options: SaveOptions = {},
 ): Promise<Saved> {
   const path = target instanceof URL ? fileURLToPath(target) : target;
+  const scene = source instanceof Scene ? source : new Scene(source);
+  checkNothingIsLost(scene, path);
   const pathTo = (location: string): string | undefined =>
     // The file that is about to be replaced cannot be referred to.
     location === resolve(path) ? undefined : relative(dirname(path), location).replaceAll(sep, '/') || '.';

@@ -4,6 +4,7 @@ import { basename, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { convertFiles } from '../../src/node/batch/convert-files.ts';
 import { findInputs } from '../../src/node/batch/find-inputs.ts';
+import { renderFiles } from '../../src/node/jobs/render-files.ts';
 import { castleVox } from '../support/samples.ts';
 import { ball, filesIn, workplace } from './workplace.ts';
 
@@ -97,6 +98,16 @@ test.each([
   const before = filesIn(at());
   await expect(convertFiles(at(input), at(output), options)).rejects.toThrow(message);
   expect(filesIn(at())).toEqual(before);
+});
+
+test("a sheet's atlas replaces an earlier atlas, but not a scene of the same name", async () => {
+  const at = workplace({ 'a.vox': vox, 'scene.json': ball() });
+  const sheet = (name) =>
+    renderFiles(at('a.vox'), at(name), { ...options, width: 4, height: 4, turntable: 2, sheet: true });
+  expect((await sheet('scene.png'))[0].error.message).toMatch(/scene.json, which is not an atlas/);
+  expect(JSON.parse(readFileSync(at('scene.json'), 'utf8'))).toEqual(ball());
+  await sheet('other.png');
+  expect((await sheet('other.png'))[0].status).toBe('written');
 });
 
 test("a scene's asset is never overwritten", async () => {

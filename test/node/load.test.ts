@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { load as loadPortably, parseScene } from '../../src/index.ts';
+import { encode, load as loadPortably, parseScene } from '../../src/index.ts';
 import { load, loadAssets } from '../../src/node/index.ts';
 import { serveFolder } from '../support/browser.ts';
 import { castleVox, castleWorld, cellsOf, SKY_HDR } from '../support/samples.ts';
@@ -97,4 +97,11 @@ test("a new src replaces the environment's picture", async () => {
   expect(scene.document.environment.picture.width).toBe(2);
   scene.set({ environment: { ...scene.document.environment, src: 'b.hdr' } });
   await expect(loadAssets(scene, { files })).rejects.toThrow('Cannot read b.hdr');
+});
+
+test('a mesh or a table in UTF-16 is named as such', async () => {
+  const wide = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  await expect(load(wide('v 0 0 0\n'), { name: 'a.obj' })).rejects.toThrow('not UTF-8');
+  const files = { 'a.schem': (await encode(castleWorld(), 'a.schem', { onWarning() {} })).bytes, 'b.json': wide('{}') };
+  await expect(load('a.schem', { files, blocks: 'b.json' })).rejects.toThrow('b.json is not UTF-8');
 });

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { box, encode, IsolithError, instance, Scene, sphere, terrain, VoxelWorld, voxels } from '../../src/index.ts';
 import { load, save, writeFileAtomically } from '../../src/node/index.ts';
 import { createTerrain } from '../../src/voxel/terrain/terrain.ts';
+import { model, placing, voxFile } from '../formats/support/vox.ts';
 import { castleVox, castleWorld, cellsOf, SKY_HDR } from '../support/samples.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
@@ -91,6 +92,27 @@ describe('an .isolith file', () => {
       await expect(attempt(changed(at, kept[at] ^ 0x10))).rejects.toThrow(IsolithError);
     }
   });
+});
+
+const dot = model([1, 1, 1], [[0, 0, 0, 1]]);
+
+test.each([
+  ['other frames', 'a.vox', voxFile([dot, dot])],
+  ['hidden models', 'a.vox', voxFile([dot, placing([0], [0, { _hidden: 1 }])])],
+  ['own triangles and scale', 'a.obj', Buffer.from('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n')],
+])("a file's %s are reported in a copy, and never saved over", async (part, name, bytes) => {
+  const folder = scratchFolder({ [name]: bytes });
+  const scene = await load(join(folder, name), { resolution: 4 });
+  scene.set({ lights: [] });
+  const { dropped } = await save(scene, join(folder, 'b.vox'), { onWarning() {} });
+  expect(dropped).toEqual(['lights', `the source's ${part}`]);
+  await expect(save(scene, join(folder, name))).rejects.toThrow(`would lose its ${part}`);
+  expect(readFileSync(join(folder, name))).toEqual(bytes);
+});
+
+test('a file that was read whole can be saved over', async () => {
+  const path = join(scratchFolder({ 'a.vox': await castleVox() }), 'a.vox');
+  expect((await save(await load(path), path)).dropped).toEqual([]);
 });
 
 test('JSON names the file that a world came from, until the world is edited', async () => {

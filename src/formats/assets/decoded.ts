@@ -4,6 +4,7 @@ import type { Attachment } from '../../scene/schema/node-types.ts';
 import { filesIn } from '../files.ts';
 import type { ReadRequest } from '../format.ts';
 import { folderOf, nameOf } from '../paths.ts';
+import { textOf } from '../text.ts';
 import { type AssetSource, pathsOf } from './source.ts';
 
 /** Something other than voxels that a node or the environment reads from its `src`. */
@@ -26,7 +27,7 @@ const DECODED_ASSETS: Readonly<Record<string, DecodedAsset>> = {
   },
   extrude: FONT,
   revolve: FONT,
-  custom: { attachment: 'wgsl', decode: async ({ bytes }) => ({ text: new TextDecoder().decode(bytes) }) },
+  custom: { attachment: 'wgsl', decode: async ({ bytes, name }) => ({ text: textOf(bytes, name) }) },
   image: {
     attachment: 'picture',
     decode: async ({ bytes, name }) => (await import('../../image/decode.ts')).decodeRadiance(bytes, name),

@@ -1,7 +1,7 @@
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { add, perAxis, type Vec3, ZERO } from '../../math/vector.ts';
-import type { Attributes, Model, VoxFile } from './file.ts';
+import type { Attributes, GraphNode, Model, VoxFile } from './file.ts';
 
 /** A quarter turn or mirror, then a move: result[i] = signs[i] · point[axes[i]] + offset[i]. */
 export interface Pose {
@@ -71,7 +71,11 @@ interface Branch {
   readonly children?: readonly Branch[];
 }
 
-function resolveGraph({ nodes, models, hiddenLayers }: VoxFile, frame: number): Branch {
+export const isHidden = (node: GraphNode, { hiddenLayers }: VoxFile): boolean =>
+  node.attributes._hidden === '1' || (node.kind === 'transform' && hiddenLayers.has(node.layer));
+
+function resolveGraph(file: VoxFile, frame: number): Branch {
+  const { nodes, models } = file;
   const resolved = new Map<number, Branch>();
 
   function resolve(id: number, depth: number): Branch {
@@ -84,8 +88,7 @@ function resolveGraph({ nodes, models, hiddenLayers }: VoxFile, frame: number): 
   function resolveAnew(id: number, depth: number): Branch {
     const node = nodes.get(id);
     if (!node) throw damaged(`node ${id} is missing`);
-    const isHidden = node.attributes._hidden === '1' || (node.kind === 'transform' && hiddenLayers.has(node.layer));
-    if (isHidden) return { instanceCount: 0 };
+    if (isHidden(node, file)) return { instanceCount: 0 };
     const loops = node.attributes._loop === '1';
     if (node.kind === 'group') {
       const children = node.children.map((child) => resolve(child, depth + 1)).filter((child) => child.instanceCount);

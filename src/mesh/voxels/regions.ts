@@ -27,8 +27,6 @@ export interface PlacedRegion extends VoxelRegion {
   readonly step: number;
 }
 
-const MESH_FILE = /\.(glb|gltf|obj|stl)$/i;
-
 /** Each voxel object's cells whose centres are within `bounds` and are not cut away. */
 export function voxelRegionsOf(document: SceneDocument, bounds = ALL_SPACE): PlacedRegion[] {
   const objects = placedWorlds(document);
@@ -45,10 +43,6 @@ export function voxelRegionsOf(document: SceneDocument, bounds = ALL_SPACE): Pla
   if (regions.length === 0 || !objects.some(({ isCut }) => isCut)) return regions;
   return applyCutaways(document, regions).filter(({ chunks }) => chunks.length > 0);
 }
-
-/** Whether a voxel object began as triangles, which a mesh that is made from it does not bring back. */
-export const holdsVoxelisedMesh = (document: SceneDocument): boolean =>
-  placedWorlds(document).some(({ node }) => 'src' in node && MESH_FILE.test(node.src ?? ''));
 
 function stored(world: VoxelWorld, wanted: Bounds): VoxelRegion {
   const bounds = overlap(world.bounds(), wanted);

@@ -6,8 +6,10 @@ import type { DeviceInfo } from '../../device/device.ts';
 import { layOutSheet } from '../../image/sprite-sheet.ts';
 import { type PictureOptions, type RenderSettings, resolveSettings } from '../../render/settings.ts';
 import type { Scene } from '../../scene/scene.ts';
-import type { Input } from '../batch/find-inputs.ts';
+import { type Input, statOf } from '../batch/find-inputs.ts';
+import { OptionError } from '../batch/option-error.ts';
 import { outputPath } from '../batch/outputs.ts';
+import { readBytes } from '../files.ts';
 import { type Arrangement, type Destination, frameLabel, withEnding } from './destination.ts';
 import { type JobOptions, pictureOptionsOf } from './options.ts';
 import { steadied } from './steady.ts';
@@ -73,6 +75,12 @@ function checkFits({ arrangement, paths, shots, columns }: Plan, { format }: Des
   }
 }
 
+/** The user did not name the atlas, so it may replace only an earlier one, and never a scene that shares its name. */
+async function checkAtlasPath(path: string): Promise<void> {
+  if (!statOf(path)?.isFile() || /^\s*\{\s*"frames"\s*:/.test(new TextDecoder().decode(await readBytes(path)))) return;
+  throw new OptionError(`The sheet's atlas would replace ${path}, which is not an atlas. Choose another name.`);
+}
+
 export function pathsOf(input: Input, { arrangement, template }: Destination, shots: readonly Shot[]): string[] {
   if (arrangement === 'numbered')
     return shots.map(({ number }) => outputPath(template, input, { frame: frameLabel(number) }));
@@ -115,5 +123,6 @@ export async function planInput(
   const tile = options.tile ? { width: options.tile, height: options.tile } : TILE;
   const plan = { arrangement, paths: pathsOf(input, destination, shots), shots, fps, columns, tile };
   checkFits(plan, destination);
+  if (arrangement === 'sheet') await checkAtlasPath(plan.paths[1]);
   return plan;
 }

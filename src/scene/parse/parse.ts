@@ -12,6 +12,9 @@ export function checkTextLength(length: number): void {
 
 /** Reads and checks a scene's text, without loading the files that it names. */
 export function parseDocument(source: string, file?: string): SceneDocument {
+  if (typeof source !== 'string') {
+    throw new SceneError('expected the text of a scene. "new Scene" takes an object, and "load" takes bytes.');
+  }
   checkTextLength(source.length);
   const text = source.replace(/^\ufeff/, '');
   const value = parseJsonc(text, file);

@@ -29,7 +29,7 @@ function copy(ranges: Int32Array, at: number, other: Int32Array, from: number): 
 
 /** `shapeRange` writes a shape's range at `at`, and returns false if it has none. */
 export function distribute(
-  { count, tapeWords }: Pick<StepList, 'count' | 'tapeWords'>,
+  { count, tapeWords }: { readonly count: number; readonly tapeWords: Uint32Array },
   counts: Vec3,
   shapeRange: (step: number, ranges: Int32Array, at: number) => boolean,
 ): Bins {

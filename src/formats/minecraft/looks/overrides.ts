@@ -3,6 +3,7 @@ import { locate, parseJsonc } from '../../../scene/parse/jsonc.ts';
 import { checkValue, isRecord } from '../../../scene/schema/check-value.ts';
 import { SceneError } from '../../../scene/schema/scene-error.ts';
 import { type VoxelMaterial, voxelMaterialSchema } from '../../../voxel/palette.ts';
+import { textOf } from '../../text.ts';
 import { type BlockState, parseState } from '../block-state.ts';
 
 const tableSchema = z.record(z.string(), voxelMaterialSchema);
@@ -20,7 +21,7 @@ function parseTable(text: string, file: string): z.output<typeof tableSchema> {
 
 /** Reads a user's table of looks. Every entry whose block and properties match a state applies to it, in order. */
 export function parseOverrides(bytes: Uint8Array, file: string): (state: BlockState) => VoxelMaterial | undefined {
-  const rules = Object.entries(parseTable(new TextDecoder().decode(bytes), file)).map(([key, look]) => ({
+  const rules = Object.entries(parseTable(textOf(bytes, file), file)).map(([key, look]) => ({
     ...parseState(key.toLowerCase()),
     look,
   }));

@@ -16,12 +16,16 @@ const UNUSED_TAGS = new Set(
    PendingBlockTicks PendingFluidTicks`.split(/\s+/),
 );
 
+const ENTITY_TAG = /entities$|^nbt$/i;
+
 /** Block names are ASCII. Other names need only stay distinct, which Java's dialect of UTF-8 would not as UTF-8. */
 const decoder = new TextDecoder('latin1');
 /** Names recur thousands of times, and finding one here costs far less than decoding it. */
 const recentStrings = new Array<string>(4096).fill('');
 
 class NbtParser extends ByteReader {
+  /** Whether it has stepped over an entity, or over what a block holds. */
+  metEntities = false;
   #containerCount = 0;
 
   string(): string {
@@ -80,8 +84,10 @@ class NbtParser extends ByteReader {
           const name = this.string();
           // A litematic's regions have names that users chose, and any compound this shallow is cheap.
           const isUnused = UNUSED_TAGS.has(name) && !(childType === TAG.compound && depth === 1);
+          const start = this.offset;
           if (isUnused) this.#stepOver(childType, deeper(depth));
           else compound[name] = this.tag(childType, deeper(depth));
+          if (isUnused) this.metEntities ||= this.offset - start > LEAST_BYTES[childType] && ENTITY_TAG.test(name);
           if (count > 8) this.#countTags(1);
         }
         return compound;
@@ -130,9 +136,11 @@ function deeper(depth: number): number {
 }
 
 /** The root of uncompressed NBT, without the tags that hold no blocks. */
-export function parseNbt(bytes: Uint8Array): Compound {
+export function parseNbt(bytes: Uint8Array, onEntities?: () => void): Compound {
   const parser = new NbtParser(bytes, 'big');
   if (parser.uint8() !== TAG.compound) throw new IsolithError('The data is not Minecraft NBT.');
   parser.string();
-  return parser.tag(TAG.compound, 0) as Compound;
+  const root = parser.tag(TAG.compound, 0) as Compound;
+  if (parser.metEntities) onEntities?.();
+  return root;
 }

@@ -2,6 +2,7 @@ import { IsolithError } from '../../../base/errors.ts';
 import { inflate } from '../../../base/inflate.ts';
 import { LIMITS } from '../../../base/limits.ts';
 import type { Reader } from '../../format.ts';
+import { unreadParts } from '../../unread.ts';
 import { parseNbt } from '../nbt/parse.ts';
 import { type Compound, ifPresent } from '../nbt/tags.ts';
 import { readBlocks } from '../read-blocks.ts';
@@ -23,8 +24,13 @@ function painterOf(root: Compound): typeof paintSponge {
 
 export const readSchematic: Reader = async (request) => {
   const { bytes } = request;
-  const outer = parseNbt(isGzip(bytes) ? await inflate(bytes, 'gzip', LIMITS.expandedBytes) : bytes);
+  const unread: string[] = [];
+  const expanded = isGzip(bytes) ? await inflate(bytes, 'gzip', LIMITS.expandedBytes) : bytes;
+  const outer = parseNbt(expanded, () => unread.push('entities and contents of blocks'));
   const root = ifPresent(outer, 'Schematic', 'compound') ?? outer;
   const paint = painterOf(root);
-  return readBlocks(request, (canvas, table) => paint(root, canvas, table));
+  return readBlocks(request, (canvas, table) => {
+    unreadParts.set(canvas.world, unread);
+    return paint(root, canvas, table);
+  });
 };
