@@ -38,8 +38,10 @@ fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
     }
     return vec4f(stepAxes(step) * exact.xyz, exact.w);
   }
-  // Four corners of a tetrahedron, far enough apart that rounding in a large shape does not show.
-  let spacing = max(probe.spacing, 1e-4 * length(select(local, vec3f(0.0), kindOf(word) >= KIND_WARPED)));
+  // Four corners of a tetrahedron: close enough together to follow a small shape that is far away, and far enough apart
+  // that rounding in a large one does not show.
+  let fitted = clamp(2e-3 * sdfSteps[step].extent, probe.spacing / 16.0, probe.spacing);
+  let spacing = max(select(fitted, probe.spacing, kindOf(word) == KIND_OFFSET), 1e-4 * length(select(local, vec3f(0.0), kindOf(word) >= KIND_WARPED)));
   var total = vec4f(0.0);
   for (var corner = 0u; corner < 4u; corner++) {
     let away = select(vec3f(-1.0), vec3f(1.0), (vec3u(corner) == vec3u(1u, 2u, 3u)) | vec3<bool>(corner == 0u));

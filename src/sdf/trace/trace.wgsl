@@ -2,6 +2,8 @@
 
 // Unbounded shapes are drawn to this many times the scene's size.
 const HORIZON: f32 = 1e6;
+// A camera this many grids away can be seeing them through a long lens, so the tolerance grows no further.
+const TELEPHOTO: f32 = 8.0;
 // Points are nudged forward by this much in grid coordinates, so that one on a cell's far side is in the next cell.
 const NUDGE: f32 = 1e-6;
 
@@ -71,6 +73,7 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
   let near = whole.near + 16.0 * (march.noise + ROUNDING * whole.near);
   let ray = Ray(whole.origin, near, whole.direction, min(whole.far, HORIZON * (sdfGrid.reach + maxMagnitude(whole.origin))));
   let grid = enterTree(ray);
+  let share = MARCH_TOLERANCE * TELEPHOTO / max(grid.start * sdfGrid.scale, TELEPHOTO);
   var inside = 0.0;
   // The stretch of the ray that is being marched: its cell, and where it ends.
   var word = 0u;
@@ -108,7 +111,7 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
       march.side = side;
       resumeMarch(&march, end);
     } else {
-      let crossing = marchOnce(word, ray, end, select(MARCH_TOLERANCE, OUTER_TOLERANCE, word == sdfGrid.outer), &march);
+      let crossing = marchOnce(word, ray, end, select(share, OUTER_TOLERANCE, word == sdfGrid.outer), &march);
       if (crossing < FAR) {
         return FieldHit(crossing, word);
       }
