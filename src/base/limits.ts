@@ -16,6 +16,8 @@ export const LIMITS = {
   meshTextBytes: 500_000_000,
   /** Nodes inside nodes of a glTF file. */
   meshNesting: 256,
+  /** How far a shape reaches from the origin. Its square has to fit in an f32. */
+  shapeCoordinate: 1e18,
   /** Groups inside groups. */
   nesting: 32,
   /** Steps that a scene can undo, and the memory that they may hold. Older ones are forgotten. */

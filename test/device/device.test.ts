@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { IsolithError } from '../../src/base/errors.ts';
 import { hostHeap } from '../../src/device/heap.ts';
@@ -112,7 +113,9 @@ test('openDevice refuses bad options', async () => {
 test.skipIf(!wantsDevice('gpu'))('a GPU that runs out of memory says so once, and works on', async () => {
   const device = await openDevice({ kind: 'gpu' });
   const pop = device.native.popErrorScope.bind(device.native);
-  vi.spyOn(device.native, 'popErrorScope').mockImplementationOnce(() => pop().then(() => ({ message: 'full' })));
+  vi.spyOn(device.native, 'popErrorScope').mockImplementationOnce(() =>
+    pop().then(() => sleep(50, { message: 'full' })),
+  );
   const buffer = device.createBuffer(2 ** 20, 'film');
   await expect(device.read(buffer)).rejects.toThrow('The GPU is out of memory: the film needs 1 MiB.');
   await expectCensus(device, [4, 2, 2], 3);

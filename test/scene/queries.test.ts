@@ -165,6 +165,14 @@ test('a hit lies on its ray, and round numbers stay round', () => {
   expect(edge).toMatchObject({ distance: 14, position: [4, 16, 4] });
 });
 
+test('a shape too large or too far for f32 is refused, and does not blank the others', () => {
+  for (const keys of [{ radius: 1e20 }, { position: [1e39, 0, 0] }]) {
+    expect(() => on([{ type: 'box' }, { type: 'sphere', ...keys }]).distance([0, 1, 0])).toThrow('past the limit');
+  }
+  on([{ type: 'box' }]).distance([1e25, 0, 0]);
+  expect(queries.distance([0, 1, 0])).toBe(0.5);
+});
+
 test('instances and repeated copies are placed and named', () => {
   const definitions = {
     tree: { type: 'group', children: [{ type: 'cylinder' }, { type: 'sphere', position: [0, 1, 0] }] },

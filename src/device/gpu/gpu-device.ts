@@ -33,6 +33,8 @@ export class GpuDevice implements Device {
   #timer: GpuTimer | undefined;
   /** Shared by the waits under way, and replaced once one reports it, so smaller work can follow a failed allocation. */
   #outcome: { failure?: Error } = {};
+  /** Settles when every error scope so far has been heard. WebGPU may finish a wait before an earlier scope. */
+  #scopes: Promise<void> | undefined;
   #loss: Error | undefined;
 
   /** `release` runs on `dispose`; a device that is borrowed from another library passes none. */
@@ -189,22 +191,26 @@ export class GpuDevice implements Device {
   async #settle(wait: () => Promise<unknown>): Promise<void> {
     const outcome = this.#outcome;
     this.flush();
+    const scopes = this.#scopes;
     await wait().catch((error: Error) => {
       outcome.failure ??= new IsolithError(`The GPU stopped answering: ${error.message}`);
     });
+    await scopes;
     if (outcome.failure && outcome === this.#outcome) this.#outcome = {};
     const failure = this.#loss ?? outcome.failure;
     if (failure) throw failure;
   }
 
   #popErrorScope(describe: (message: string) => Error): void {
-    this.native.popErrorScope().then(
+    const earlier = this.#scopes;
+    const heard = this.native.popErrorScope().then(
       (error) => {
         if (error) this.#outcome.failure ??= describe(error.message);
       },
       // The scope of a lost device rejects, and `lost` reports that.
       () => {},
     );
+    this.#scopes = heard.then(() => earlier);
   }
 
   #stageUniform(data: ArrayBufferView | undefined): GPUBufferBinding {

@@ -47,7 +47,7 @@ export class SdfField {
   }
 
   get survey(): Survey {
-    this.#survey ??= survey(this.list);
+    this.#survey ??= survey(this.list, this.origin);
     return this.#survey;
   }
 

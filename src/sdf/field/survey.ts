@@ -1,4 +1,7 @@
+import { IsolithError } from '../../base/errors.ts';
+import { LIMITS } from '../../base/limits.ts';
 import { type Bounds, EMPTY_BOUNDS, isEmpty, isFiniteBounds, overlap } from '../../math/bounds.ts';
+import type { Vec3 } from '../../math/vector.ts';
 import { JOIN, joinOf, KIND, kindOf, Step } from './step.ts';
 import { boundsOfBox, emptyBox, type StepList } from './step-list.ts';
 
@@ -34,7 +37,7 @@ function joinBox(box: Float64Array, join: number, other: Float64Array, at: numbe
   }
 }
 
-export function survey({ count, tapeWords, boxes, floats }: StepList): Survey {
+export function survey({ count, tapeWords, boxes, floats }: StepList, origin: Vec3): Survey {
   const finite = emptyBox();
   const solids = [emptyBox()];
   const nothing = emptyBox();
@@ -62,6 +65,9 @@ export function survey({ count, tapeWords, boxes, floats }: StepList): Survey {
     if (extent < smallest) smallest = extent;
     if (step < nextSample) continue;
     [logSum, sampled, nextSample] = [logSum + Math.log(extent), sampled + 1, step + stride];
+  }
+  if (origin.some((at, axis) => Math.max(-at - finite[axis], at + finite[axis + 3]) > LIMITS.shapeCoordinate)) {
+    throw new IsolithError(`A shape reaches past the limit of ${LIMITS.shapeCoordinate.toExponential()} units.`);
   }
   const solid = boundsOfBox(solids[0]);
   const unbounded = !isEmpty(solid) && !isFiniteBounds(solid);
