@@ -13,7 +13,7 @@ const WARM_UP_FRAMES = 60;
 const FRAMES = 120;
 
 interface Probe {
-  compiles: number;
+  compiles: string[];
   onFrame(): void;
 }
 
@@ -26,7 +26,7 @@ declare const probe: Probe;
 
 /** Runs in the page. It counts compiles, and tells when a frame is shown. */
 function installProbe(skipsKernels: boolean): void {
-  const counts: Probe = { compiles: 0, onFrame() {} };
+  const counts: Probe = { compiles: [], onFrame() {} };
   Object.assign(globalThis, { probe: counts });
   const before = (holder: object, method: string, hook: (first: never) => void): void => {
     const original = Reflect.get(holder, method);
@@ -40,7 +40,9 @@ function installProbe(skipsKernels: boolean): void {
   });
   before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
   for (const method of ['createComputePipeline', 'createComputePipelineAsync'])
-    before(GPUDevice.prototype, method, () => counts.compiles++);
+    before(GPUDevice.prototype, method, ({ compute }: GPUComputePipelineDescriptor) =>
+      counts.compiles.push(compute.entryPoint ?? '?'),
+    );
 }
 
 /** Runs in the page. It takes the held pointer along a spiral, so that each frame has an edit. */
@@ -77,18 +79,19 @@ async function costOf(page: Page, run: (frames: Frames) => Promise<unknown>) {
   const start = await read();
   await run({ first: WARM_UP_FRAMES, frames: FRAMES });
   const end = await read();
-  const note = `${end.compiles - start.compiles} compiles; frames ${Math.round((end.at - start.at) / FRAMES)} ms apart`;
+  const note = `compiled: ${end.compiles.slice(start.compiles.length).join(', ') || 'nothing'}; frames ${Math.round((end.at - start.at) / FRAMES)} ms apart`;
   return { unit: 'ms a frame', ours: (1000 * (end.seconds - start.seconds)) / FRAMES, note };
 }
 
-async function dragFromMiddle(page: Page) {
+async function dragFromMiddle(page: Page, { edits = true } = {}) {
   const box = await page.locator('.stage').boundingBox();
   const [x, y] = box ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];
   await page.mouse.move(x, y);
   await page.mouse.down();
   const cost = await costOf(page, (frames) => page.evaluate(spiral, { x, y, ...frames }));
   await page.mouse.up();
-  if (await page.getByRole('button', { name: 'Undo' }).isDisabled()) throw new Error('The drag edited nothing.');
+  if (edits && (await page.getByRole('button', { name: 'Undo' }).isDisabled()))
+    throw new Error('The drag edited nothing.');
   return cost;
 }
 
@@ -100,6 +103,11 @@ const balls = (count: number) =>
   });
 
 const WORKLOADS = [
+  {
+    work: 'orbit one shape, as the cost of any frame',
+    scene: { objects: balls(1) },
+    measure: (page: Page) => dragFromMiddle(page, { edits: false }),
+  },
   {
     work: 'drag one of 2,000 shapes',
     scene: { camera: { position: [0, 20, 20] }, objects: balls(2000) },

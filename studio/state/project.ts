@@ -3,8 +3,9 @@ import { batch, signal } from '@preact/signals';
 import { type NodeHandle, Scene, type SceneDocument } from 'isolith';
 import { report } from './notices.ts';
 
-/** Panels follow a drag in the viewport once in so many frames, which leaves the others to the picture. */
-const PANEL_FRAMES = 10;
+/** Panels follow a drag in the viewport once in so many edits, and when it pauses. The other frames are the picture's. */
+const PANEL_EDITS = 12;
+const PAUSE_MILLISECONDS = 400;
 
 export interface Project {
   /** A file name, with its extension. */
@@ -30,17 +31,13 @@ export const gesture = signal<{ readonly isInViewport: boolean } | undefined>(un
 
 export const currentScene = (): Scene => project.peek().scene;
 
-let panelRequest = 0;
+let panelTimer: ReturnType<typeof setTimeout> | undefined;
 let stopListening: (() => void) | undefined;
 
 function refreshPanels(): void {
-  cancelAnimationFrame(panelRequest);
-  panelRequest = 0;
+  clearTimeout(panelTimer);
+  panelTimer = undefined;
   shown.value = { document: currentScene().document };
-}
-
-function refreshPanelsAfter(frames: number): void {
-  panelRequest = requestAnimationFrame(() => (frames > 1 ? refreshPanelsAfter(frames - 1) : refreshPanels()));
 }
 
 function onSceneChange(): void {
@@ -48,8 +45,9 @@ function onSceneChange(): void {
     edits.value = edits.peek() + 1;
     const kept = selection.peek().filter((handle) => handle.path);
     if (kept.length < selection.peek().length) selection.value = kept;
-    if (!gesture.peek()?.isInViewport) refreshPanels();
-    else if (!panelRequest) refreshPanelsAfter(PANEL_FRAMES);
+    clearTimeout(panelTimer);
+    if (!gesture.peek()?.isInViewport || edits.peek() % PANEL_EDITS === 0) refreshPanels();
+    else panelTimer = setTimeout(refreshPanels, PAUSE_MILLISECONDS);
   });
 }
 
@@ -90,7 +88,7 @@ export function beginGesture({ isInViewport = false } = {}): void {
 
 export function endGesture(): void {
   gesture.value = undefined;
-  if (panelRequest) refreshPanels();
+  if (panelTimer) refreshPanels();
 }
 
 export function select(handles: readonly (NodeHandle | undefined)[]): void {
