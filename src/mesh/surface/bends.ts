@@ -16,10 +16,11 @@ const TIGHT_COSINE = 0.995;
 /** Out of about 18 triangles around a triangle's three vertices. */
 const CROWDED = 9;
 
+const isApart = (vertices: Float32Array, a: number, b: number, height: number): boolean =>
+  Math.abs(heightOver(vertices, a, b)) > height || Math.abs(heightOver(vertices, b, a)) > height;
+
 export const isCreased = (vertices: Float32Array, a: number, b: number, { cosine, height }: Crease): boolean =>
-  cosineBetween(vertices, a, b) < cosine ||
-  Math.abs(heightOver(vertices, a, b)) > height ||
-  Math.abs(heightOver(vertices, b, a)) > height;
+  cosineBetween(vertices, a, b) < cosine || isApart(vertices, a, b, height);
 
 /** Sets each vertex's bend. Returns the first corner of each triangle that may have a sharp edge. */
 export function findBends(surface: Surface): GrowingArray<Uint32Array> {
@@ -29,11 +30,11 @@ export function findBends(surface: Surface): GrowingArray<Uint32Array> {
     let creases = 0;
     for (let corner = first, a = indices[first + 2]; corner < first + 3; a = indices[corner++]) {
       const b = indices[corner];
-      if (isCreased(vertices, a, b, SHARP)) {
+      const cosine = cosineBetween(vertices, a, b);
+      if (cosine < SHARP.cosine || isApart(vertices, a, b, SHARP.height)) {
         creases++;
         continue;
       }
-      const cosine = cosineBetween(vertices, a, b);
       const bend = Number(cosine < FLAT_COSINE) + Number(cosine < TIGHT_COSINE);
       if (bend > vertices[VERTEX_FLOATS * a + BEND_AT]) vertices[VERTEX_FLOATS * a + BEND_AT] = bend;
     }

@@ -15,6 +15,8 @@ const CAREFUL_REPAIRS = [0.01, 0.01];
 const LAST_REPAIRS = [0.01, 0.03, 0.1, 0.1, 0.3, 0.3, 0.6];
 /** Whether another round of simplifying pays. In a large mesh, the last few vertices cost the most to find. */
 const isWorthwhile = (waiting: number, left: number): boolean => waiting > (left > 2 ** 17 ? 0.125 : 0.01) * left;
+/** About 25 are usual. A vertex that is not a number lies in no block, and would wait for ever. */
+const MOST_ROUNDS = 100;
 /** What one dispatch and one invocation may take on. A CPU device's dispatch blocks, and a GPU has a watchdog. */
 const WORK = {
   accelerated: { batch: 2 ** 21, mostInBlock: 2 ** 13 },
@@ -90,7 +92,7 @@ export async function tidy(device: Device, mesh: UntidyMesh, signal?: AbortSigna
 
   async function simplify(): Promise<void> {
     await run('findRemovable', vertexCount);
-    for (let round = 1; ; round++) {
+    for (let round = 1; round <= MOST_ROUNDS; round++) {
       const { waiting, left } = await findWaiting();
       if (!isWorthwhile(waiting.length, left)) return;
       await runRound('simplify', waiting, round);
