@@ -36,12 +36,13 @@ export async function writeScene(
       throw new IsolithError(`${unloaded.src ?? 'its terrain'} has not been loaded. Call loadAssets first.`);
     const write = await format.writer();
     const written = await write({ ...task, warn, name: nameOf(path), document, options });
+    // Scene JSON goes on naming the source, and an .isolith that is not for the disk only carries a scene somewhere.
+    const convertsSource = !format.keepsAnimation || (format.name !== 'scene' && task.pathTo !== undefined);
     const dropped = [
       ...(written.dropped ?? []),
       ...(format.keepsAnimation ? [] : STAGE_KEYS.filter((key) => document[key])),
       ...(document === scene.document ? [] : ['animation']),
-      // Scene JSON goes on naming the source.
-      ...(format.name === 'scene' ? [] : unreadPartsOf(document).map((part) => `the source's ${part}`)),
+      ...(convertsSource ? unreadPartsOf(document).map((part) => `the source's ${part}`) : []),
     ];
     if (dropped.length > 0) warn(`left out: ${dropped.join(', ')}.`);
     return { ...written, dropped };

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { convertFiles } from '../../src/node/batch/convert-files.ts';
 import { findInputs } from '../../src/node/batch/find-inputs.ts';
 import { renderFiles } from '../../src/node/jobs/render-files.ts';
+import { model, voxFile } from '../formats/support/vox.ts';
 import { castleVox } from '../support/samples.ts';
 import { ball, filesIn, workplace } from './workplace.ts';
 
@@ -39,6 +40,17 @@ describe('finding inputs', () => {
   });
 
   test('a glob that matches nothing is an error', () => expect(find('*.glb')).rejects.toThrow(/No file matches/));
+});
+
+test('a folder of sprites skips JSON that is no scene, and gives each model all its frames', async () => {
+  const dot = model([1, 1, 1], [[0, 0, 0, 1]]);
+  const at = workplace({
+    'in/still.vox': vox,
+    'in/walk.vox': voxFile([dot, dot, dot]),
+    'in/package.json': { name: 'art' },
+  });
+  const results = await renderFiles(at('in'), at('out/{name}.png'), { ...options, width: 4, height: 4, frames: true });
+  expect(results.map(({ outputs }) => outputs.length)).toEqual([1, 3]);
 });
 
 test('a batch carries on past bad files', async () => {

@@ -193,7 +193,7 @@ test.each([
   ['a.gif', { turntable: 500, width: 2000, height: 2000 }, /Use \.mp4/],
   ['a.webp', { width: 16_384 }, /at most 16383/],
   ['a.png', { frames: true }, /has no keyframes/],
-  ['scene.png', { turntable: 2, sheet: true }, /scene\.json would overwrite an input/],
+  ['scene.png', { turntable: 2, sheet: true }, /would replace .*scene\.json/],
 ])('%s with %o is refused before any tracing', async (output, options, message) => {
   const at = workplace({ 'scene.json': ball() });
   await expect(renderer(at)(output, { ...options, onPlan: () => expect.unreachable() })).rejects.toThrow(message);

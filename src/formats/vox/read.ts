@@ -1,13 +1,14 @@
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
+import type { VoxelWorld } from '../../voxel/world.ts';
 import { ChunkCanvas, checkChunkCount, chunksAround } from '../cells/chunk-canvas.ts';
 import type { Reader, ReadRequest } from '../format.ts';
-import { unreadParts } from '../unread.ts';
+import { frameCounts, unreadParts } from '../unread.ts';
 import { type Model, parseVoxFile, type VoxFile } from './file.ts';
 import { isSlab6 } from './is-slab6.ts';
 import { materialOf } from './materials.ts';
 import { InstancePainter, voxelListOf } from './paint.ts';
-import { type Instance, instancesOf, isHidden } from './scene-graph.ts';
+import { frameCountOf, type Instance, instancesOf, isHidden } from './scene-graph.ts';
 import { paintSlab6 } from './slab6.ts';
 
 const voxelBound = ({ encoding, bytes, size }: Model): number =>
@@ -23,18 +24,18 @@ function checkWork(instances: readonly Instance[]): void {
   checkChunkCount(total((model) => Math.min(voxelBound(model), chunksAround(model.size))));
 }
 
-function unreadPartsIn(file: VoxFile): string[] {
-  const nodes = [...file.nodes.values()];
-  const moves =
-    nodes.length > 0 ? nodes.some((node) => node.kind !== 'group' && node.frames.length > 1) : file.models.length > 1;
-  return [...(moves ? ['other frames'] : []), ...(nodes.some((node) => isHidden(node, file)) ? ['hidden models'] : [])];
+function noteUnread(file: VoxFile, world: VoxelWorld): void {
+  const frames = frameCountOf(file);
+  const hides = [...file.nodes.values()].some((node) => isHidden(node, file));
+  frameCounts.set(world, frames);
+  unreadParts.set(world, [...(frames > 1 ? ['other frames'] : []), ...(hides ? ['hidden models'] : [])]);
 }
 
 async function paintMagicaVoxel({ bytes, options, progress, signal }: ReadRequest, canvas: ChunkCanvas): Promise<void> {
   const file = parseVoxFile(bytes);
   const instances = instancesOf(file, options.frame ?? 0);
   checkWork(instances);
-  unreadParts.set(canvas.world, unreadPartsIn(file));
+  noteUnread(file, canvas.world);
   const painter = new InstancePainter(canvas);
   for (const [done, instance] of instances.entries()) {
     signal?.throwIfAborted();

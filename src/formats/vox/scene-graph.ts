@@ -60,6 +60,16 @@ function keysAround<Key>(keys: Key[], timeOf: (key: Key) => number, frame: numbe
 
 const frameOf = ({ _f }: Attributes): number => Number(_f) | 0;
 
+/** Up to the last keyframe of any node that has several. */
+export function frameCountOf({ nodes, models }: VoxFile): number {
+  if (nodes.size === 0) return Math.max(models.length, 1);
+  const keys = [...nodes.values()].flatMap((node) => {
+    if (node.kind === 'group' || node.frames.length < 2) return [];
+    return node.kind === 'shape' ? node.frames.map(({ attributes }) => attributes) : node.frames;
+  });
+  return keys.reduce((count, key) => Math.max(count, frameOf(key) + 1), 1);
+}
+
 /**
  * What a node holds at one frame. Shared nodes are resolved once, so instances are counted before they exist, and
  * chains are folded into one branch, so that listing the instances takes time in proportion to their count.

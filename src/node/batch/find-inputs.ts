@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { IsolithError } from '../../base/errors.ts';
 import { FORMATS } from '../../formats/index.ts';
@@ -14,6 +14,8 @@ export interface Input {
 
 /** A picture in a folder of models is a texture or an earlier render far more often than a heightmap. */
 const PICTURES = ['.png', '.jpg', '.jpeg'];
+const SCENE_KEYS = ['objects', 'camera', 'lights', 'environment'];
+const LARGEST_OTHER_JSON = 2 ** 22;
 const GLOB_SYNTAX = /[*?[{]/;
 
 /** What is at a path, or undefined if nothing can be reached there. */
@@ -30,6 +32,17 @@ function isReadable(name: string): boolean {
   return (
     !PICTURES.includes(extension) && FORMATS.some((format) => format.reader && format.extensions.includes(extension))
   );
+}
+
+/** Folders also hold JSON that is no scene: atlases, metadata, package.json. A doubtful file stays, to fail by itself. */
+function isOtherJson(path: string): boolean {
+  if (extname(path).toLowerCase() !== '.json' || (statOf(path)?.size ?? 0) > LARGEST_OTHER_JSON) return false;
+  try {
+    const value = Object(JSON.parse(readFileSync(path, 'utf8')));
+    return !SCENE_KEYS.some((key) => key in value);
+  } catch {
+    return false;
+  }
 }
 
 function entriesOf(folder: string): Dirent[] {
@@ -49,7 +62,7 @@ function search(folder: string): string[] {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
     if (entry.isDirectory()) return search(path);
-    return isReadable(entry.name) ? [path] : [];
+    return isReadable(entry.name) && !isOtherJson(path) ? [path] : [];
   });
 }
 

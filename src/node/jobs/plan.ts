@@ -3,6 +3,7 @@ import { extname } from 'node:path';
 import { IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import type { DeviceInfo } from '../../device/device.ts';
+import { frameCounts } from '../../formats/unread.ts';
 import { layOutSheet } from '../../image/sprite-sheet.ts';
 import { type PictureOptions, type RenderSettings, resolveSettings } from '../../render/settings.ts';
 import type { Scene } from '../../scene/scene.ts';
@@ -48,13 +49,15 @@ interface Timing {
 /** A `.vox` file's frames are separate models, where a scene's are moments. */
 const holdsFrames = (input: Input): boolean => extname(input.path).toLowerCase() === '.vox';
 
-function timingOf({ frames, fps, time = 0 }: JobOptions, input: Input, scene: Scene): Timing {
+function timingOf({ frames, fps, time = 0, read }: JobOptions, input: Input, scene: Scene): Timing {
   if (typeof frames === 'object')
     return { first: frames[0], count: frames[1] - frames[0] + 1, fps: fps ?? DEFAULT_FPS };
   const seconds = scene.duration - time;
   if (frames !== true) {
     return { first: 0, count: frames ?? 1, fps: fps ?? (frames && seconds > 0 ? frames / seconds : DEFAULT_FPS) };
   }
+  const models = holdsFrames(input) && frameCounts.get(scene.worlds[0]);
+  if (models) return { first: 0, count: Math.max(1, models - (read?.frame ?? 0)), fps: fps ?? DEFAULT_FPS };
   if (seconds <= 0)
     throw new IsolithError(`${input.path} has no keyframes ahead. Say how many frames, as in --frames 8.`);
   return { first: 0, count: Math.max(1, Math.round(seconds * (fps ?? DEFAULT_FPS))), fps: fps ?? DEFAULT_FPS };
