@@ -61,7 +61,8 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
   build({
     input,
     platform: 'neutral',
-    preserveEntrySignatures: 'allow-extension',
+    // A file for each module needs this. Elsewhere it would let one entry hold code that another imports.
+    preserveEntrySignatures: output.dir === 'dist/web' ? 'allow-extension' : 'exports-only',
     // Libraries' builds for browsers run in Node too, and import less.
     resolve: { conditionNames: ['browser', 'import', 'default'], mainFields: ['module', 'main'] },
     external: (id) => external.some((name) => id === name || id.startsWith(`${name}/`)),
