@@ -1,12 +1,12 @@
-// The main thread's time in Studio, drawing with WebGPU in Chromium. It needs `npm run build`, and CHROMIUM unless that
-// is /usr/bin/chromium. A software adapter takes seconds a frame, so there every kernel returns at once.
-// The page makes the same calls either way.
+// The main thread's time in Studio, drawing with WebGPU in Chromium. It needs `npm run build`. The adapter is a software
+// one, which would take seconds a frame, so every kernel returns at once. The page makes its usual calls.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
+import { launchBrowser } from '../../scripts/chromium.ts';
 import type { Context, Suite } from '../suite.ts';
 
 const WARM_UP_FRAMES = 60;
@@ -25,7 +25,7 @@ interface Frames {
 declare const probe: Probe;
 
 /** Runs in the page. It counts compiles, and tells when a frame is shown. */
-function installProbe(skipsKernels: boolean): void {
+function installProbe(): void {
   const counts: Probe = { compiles: [], onFrame() {} };
   Object.assign(globalThis, { probe: counts });
   const before = (holder: object, method: string, hook: (first: never) => void): void => {
@@ -36,7 +36,7 @@ function installProbe(skipsKernels: boolean): void {
     });
   };
   before(GPUDevice.prototype, 'createShaderModule', (shader: { code: string }) => {
-    if (skipsKernels) shader.code = shader.code.replace(/@workgroup_size[^{]*\{/g, '$& if (true) { return; }');
+    shader.code = shader.code.replace(/@workgroup_size[^{]*\{/g, '$& if (true) { return; }');
   });
   before(GPUCanvasContext.prototype, 'getCurrentTexture', () => counts.onFrame());
   for (const method of ['createComputePipeline', 'createComputePipelineAsync'])
@@ -140,18 +140,14 @@ const WORKLOADS = [
   },
 ];
 
-async function run(
-  browser: Browser,
-  { work, scene, measure }: (typeof WORKLOADS)[number],
-  { device, report }: Context,
-) {
+async function run(browser: Browser, { work, scene, measure }: (typeof WORKLOADS)[number], { report }: Context) {
   const folder = mkdtempSync(join(tmpdir(), 'isolith-'));
   writeFileSync(join(folder, 'scene.json'), JSON.stringify(scene));
   const server = spawn(process.execPath, ['dist/cli.js', 'studio', join(folder, 'scene.json'), '--port', '0']);
   const page = await browser.newPage({ viewport: { width: 900, height: 500 } });
   try {
     page.setDefaultTimeout(180_000);
-    await page.addInitScript(installProbe, !device.info.accelerated);
+    await page.addInitScript(installProbe);
     await page.goto(`${String(await once(server.stdout, 'data')).trim()}?device=gpu`);
     await page.getByText('WebGPU', { exact: true }).waitFor();
     report({ work, ...(await measure(page)) });
@@ -163,12 +159,9 @@ async function run(
 }
 
 const studio: Suite = async (context) => {
-  const { device, wants } = context;
-  const software = ['--use-webgpu-adapter=swiftshader', '--use-vulkan=swiftshader', '--use-angle=swiftshader'];
-  const args = ['--enable-unsafe-webgpu', '--enable-features=Vulkan', ...(device.info.accelerated ? [] : software)];
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args });
+  const browser = await launchBrowser();
   try {
-    for (const workload of WORKLOADS) if (wants(workload.work)) await run(browser, workload, context);
+    for (const workload of WORKLOADS) if (context.wants(workload.work)) await run(browser, workload, context);
   } finally {
     await browser.close();
   }

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { afterAll, expect, onTestFinished } from 'vitest';
-import { launchBrowser } from '../support/browser.ts';
+import { launchBrowser } from '../../scripts/chromium.ts';
 import { startIsolith } from '../support/cli.ts';
 
 export const PATIENCE = { timeout: 40_000 };
