@@ -60,13 +60,7 @@ async function timeEdits(
   frame: SdfFrame,
   document: SceneDocument,
 ): Promise<void> {
-  const scratch = device.createBuffer(16, 'scratch');
   const step = 0.1 * frame.scene.sdf.field.survey.typical;
-  const waiting = await wallMilliseconds(async () => {
-    device.clear(scratch);
-    await device.finish();
-  });
-  scratch.dispose();
   for (const all of [true, false]) {
     const versions = [document, { ...document, objects: moved(document.objects, [step, 0, 0], all) }];
     const edit = (): Promise<void> => frame.update(versions.reverse()[0]);
@@ -76,7 +70,7 @@ async function timeEdits(
       work: `${name}, ${all ? 'every shape' : 'one shape'} moves`,
       unit: 'ms',
       ours,
-      note: `${wall.toFixed(2)} ms of wall time, ${waiting.toFixed(2)} of it the wait for an idle device`,
+      note: `${wall.toFixed(2)} ms of wall time`,
     });
   }
 }
