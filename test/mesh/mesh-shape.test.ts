@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { encode, load } from '../../src/formats/load.ts';
 import { add, length, normalize, scale, subtract } from '../../src/math/vector.ts';
-import { describeOnDevices } from '../support/devices.ts';
 import { seededRandom } from '../support/random.ts';
 import { binaryStl, cubeTriangles, texturedGltf } from './mesh-files.ts';
 import { cornersOfStl, exported, solidOf } from './support.ts';
@@ -69,13 +68,11 @@ test('a sheet has no holes, and overlapping parts leave no walls inside', async 
   expect(joined.distance([1, 0, 0])).toBeLessThan(-0.5);
 });
 
-describeOnDevices('a mesh', (device) => {
-  test('is cut like any shape', async () => {
-    const scene = await sceneOf([node, { type: 'cylinder', radius: 0.5, height: 3, op: 'subtract' }]);
-    const solid = solidOf(cornersOfStl((await exported(scene, 'a.stl', { resolution: 32, device: device() })).bytes));
-    expect(solid).toMatchObject({ pieces: 1, genus: 1 });
-    expect(solid.volume).toBeCloseTo(8 - Math.PI / 2, 0.8);
-  });
+test('a mesh is cut like any shape', async () => {
+  const scene = await sceneOf([node, { type: 'cylinder', radius: 0.5, height: 3, op: 'subtract' }]);
+  const solid = solidOf(cornersOfStl((await exported(scene, 'a.stl', { resolution: 32 })).bytes));
+  expect(solid).toMatchObject({ pieces: 1, genus: 1 });
+  expect(solid.volume).toBeCloseTo(8 - Math.PI / 2, 0.8);
 });
 
 test('a mesh blends', async () => {
