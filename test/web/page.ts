@@ -16,4 +16,4 @@ export function hueOf(color) {
   return first > 1.5 * second + 10 ? ['red', 'green', 'blue'][color.indexOf(first)] : 'none';
 }
 
-export const PATIENCE = { timeout: 100_000, interval: 100 };
+export const PATIENCE = { timeout: 60_000, interval: 100 };
