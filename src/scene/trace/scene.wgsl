@@ -10,6 +10,7 @@ struct Hit {
   t: f32,
   // The tape of a shape's hit, and 0 for a voxel's.
   tape: u32,
+  fromInside: bool,
   voxel: VoxelHit,
 }
 
@@ -70,6 +71,7 @@ fn traceNearest(ray: Ray, tolerance: f32) -> Hit {
   if (shape.t < hit.t) {
     hit.t = shape.t;
     hit.tape = shape.tape;
+    hit.fromInside = shape.fromInside;
   }
   return hit;
 }
@@ -104,10 +106,12 @@ fn surfaceAt(ray: Ray, hit: Hit) -> Surface {
   let point = tapePoint(tape, FieldProbe(surface.position, 0.25 * clearance + 256.0 * noise, true));
   let steepness = length(point.gradient);
   let outward = select(-ray.direction, point.gradient / steepness, steepness > 1e-12);
-  let entering = dot(outward, ray.direction) <= 0.0;
+  let entering = select(!hit.fromInside, dot(outward, ray.direction) <= 0.0, surface.isVoxel);
   let shortening = 1.0 / max(steepness, 1e-3);
   let rounding = 16.0 * noise * shortening + ROUNDING * maxMagnitude(sdfSteps[point.step].position - surface.position);
-  surface.normal = select(-outward, outward, entering);
+  // Where ripples or an edge are finer than the tolerance, the gradient may be that of a face which is turned away.
+  let normal = select(-outward, outward, entering);
+  surface.normal = normal - 2.0 * max(dot(normal, ray.direction), 0.0) * ray.direction;
   surface.position -= outward * clamp(point.distance * shortening, -clearance, clearance);
   if (surface.isVoxel) {
     surface.material = mixMaterials(surface.material, point.material, point.named);

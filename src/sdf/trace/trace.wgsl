@@ -11,6 +11,7 @@ struct FieldHit {
   // FAR for a miss.
   t: f32,
   tape: u32,
+  fromInside: bool,
 }
 
 // A ray in grid coordinates, with its backward axes mirrored so that it leaves every cell by an upper side. Distances
@@ -66,7 +67,7 @@ fn crossCell(ray: TreeRay, inside: ptr<function, f32>) -> u32 {
 // The ray's direction must have length 1. From inside the solid, it hits where it leaves.
 fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
   if (!SDF_HAS_SHAPES) {
-    return FieldHit(FAR, 0u);
+    return FieldHit(FAR, 0u, false);
   }
   var march = startMarch(whole, tolerance);
   // Starting a little way on decides the side of a ray that starts on the surface.
@@ -81,7 +82,7 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
   march.side = select(0.0, 1.0, end > near);
   march.clear = end;
   if (end >= ray.far) {
-    return FieldHit(FAR, 0u);
+    return FieldHit(FAR, 0u, false);
   }
 
   // One flat loop, so that on a GPU no ray waits for its neighbours to finish a run of cells or of samples.
@@ -106,16 +107,16 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
     if (word < CELL_TAPE) {
       let side = select(1.0, -1.0, word >= CELL_SOLID);
       if (side == -march.side) {
-        return FieldHit(march.clear, select(march.behindTape, sdfGrid.whole, march.behindTape == 0u));
+        return FieldHit(march.clear, select(march.behindTape, sdfGrid.whole, march.behindTape == 0u), side > 0.0);
       }
       march.side = side;
       resumeMarch(&march, end);
     } else {
       let crossing = marchOnce(word, ray, end, select(share, OUTER_TOLERANCE, word == sdfGrid.outer), &march);
       if (crossing < FAR) {
-        return FieldHit(crossing, word);
+        return FieldHit(crossing, word, march.side < 0.0);
       }
     }
   }
-  return FieldHit(FAR, 0u);
+  return FieldHit(FAR, 0u, false);
 }
