@@ -5,6 +5,7 @@ import type { Constants } from '../device/program.ts';
 import { type Bounds, transformBounds } from '../math/bounds.ts';
 import { invert, type Transform, transformPoint } from '../math/transform.ts';
 import { clamp, perAxis, subtract, type Vec3, ZERO } from '../math/vector.ts';
+import { cutGridsOf } from '../sdf/tree/cut-grid.ts';
 import { CHUNK_SIZE } from './storage/layout.ts';
 import { type BvhItem, NODE_STRIDE, writeBvh } from './trace/bvh.ts';
 import { VoxelInstance, VoxelScene } from './trace/records.ts';
@@ -41,6 +42,7 @@ const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
  */
 export class DeviceVoxels {
   readonly source = voxelTraceSource;
+  readonly cutGridsOf = cutGridsOf;
   bindings: Bindings = {};
   constants: Constants = {};
   readonly #records = new HostBuffer(FIRST_RECORD + INSTANCE_STRIDE);

@@ -158,6 +158,13 @@ test('hundreds of cutters open voxels as their field says, also after one moves'
   }
 });
 
+test('voxels that were hidden come back with their cutaway', () => {
+  const voxels = { type: 'voxels', world: cube() };
+  const bite = { type: 'sphere', radius: 3, position: [8, 16, 8], op: 'subtract' };
+  expect(on([{ ...voxels, hidden: true }, bite]).raycast([8, 30, 8], [0, -1, 0])).toBeNull();
+  expect(on([voxels, bite]).raycast([8, 30, 8], [0, -1, 0]).distance).toBeCloseTo(17, 2);
+});
+
 test('a hit lies on its ray, and round numbers stay round', () => {
   const ball = on([{ type: 'sphere', radius: 1 }]).raycast([0, 9, 0], [0, -1, 0]);
   expect(ball).toMatchObject({ distance: 8, position: [0, 1, 0] });

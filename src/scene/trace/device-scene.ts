@@ -133,6 +133,7 @@ export class DeviceScene {
     this.originRange = originRange(field, this.voxelObjects, focus, leeway);
     if (length(subtract(focus, field.origin)) > this.originRange) field.update(document, { origin: [...focus] });
     if (this.voxelObjects.length > 0) this.#voxels ??= new this.voxelObjects[0].world.DeviceVoxels();
+    this.sdf.tree.cutGridsOf = this.#voxels?.cutGridsOf;
     return { rays, buffers: [...this.#placeVoxels(), ...buffers] };
   }
 

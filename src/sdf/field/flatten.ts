@@ -109,6 +109,10 @@ export class Flattener {
 
   #node(node: AnyNode, index: number, outer: Scope, position: Position, before: AnyNode | undefined): void {
     const step = this.#cursor;
+    // Voxels have the same word as a hidden node, but once they appear they need the tape of their cutters.
+    if (isForeign(node) && !node.hidden && !node.modifiers?.length && !this.findings.foreign.has(step)) {
+      this.writer.list.changes.restructured = true;
+    }
     this.#forget(step);
     if (node.hidden) {
       this.writer.marker(this.#cursor++, KIND.NONE);

@@ -4,7 +4,7 @@ import type { Bindings, Device, DeviceBuffer } from '../../device/device.ts';
 import type { SdfField } from '../field/field.ts';
 import { boundsOfBox, type Changes } from '../field/step-list.ts';
 import { type Bins, binSteps, unboundedTape } from './bins.ts';
-import { cutGridsOf } from './cut-grid.ts';
+import type { cutGridsOf } from './cut-grid.ts';
 import { allBins, type BinRange, binCountOf, binsTouching, cellCountOf, gridFields, holds, reachOf } from './grid.ts';
 import { CELL, SdfGrid } from './layout.ts';
 import { type Detail, NO_GRID, type Plan, planTree, TUNING } from './plan.ts';
@@ -35,6 +35,8 @@ export class SdfTree {
   plan: Plan = NO_GRID;
   /** For foreign steps that are cut, the address of the cut grid of the space that they keep. */
   cuts = new Map<number, number>();
+  /** Comes with the voxels, so that a page with none does not ship it. Without it `cuts` stays empty. */
+  cutGridsOf: typeof cutGridsOf | undefined;
   /** Settles when the tree knows whether its last build had room. */
   audit: Promise<void> | undefined;
   /** Whether the kernels ran out of room. The tree is still right, and the next update makes it fast. */
@@ -96,7 +98,7 @@ export class SdfTree {
     const tapes = new TapeTable();
     const whole = tapes.add(field.tape());
     const outer = rays === 0 || region ? whole : unbounded ? tapes.add(unboundedTape(field.list)) : CELL.EMPTY;
-    const { grids, firstBinned } = cutGridsOf(field);
+    const { grids = [], firstBinned = Infinity } = this.cutGridsOf?.(field) ?? {};
     this.cuts = new Map([...grids].map(([step, grid]) => [step, tapes.place(grid)]));
     this.#firstBinnedCutter = firstBinned;
 
