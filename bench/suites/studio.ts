@@ -104,7 +104,7 @@ const balls = (count: number) =>
 
 const WORKLOADS = [
   {
-    work: 'orbit one shape, as the cost of any frame',
+    work: 'orbit one shape, for comparison',
     scene: { objects: balls(1) },
     measure: (page: Page) => dragFromMiddle(page, { edits: false }),
   },
