@@ -9,9 +9,9 @@ import { FOG_DEFAULTS } from '../../scene/stage/environment.ts';
 import { type FilmSettings, type Fog, PROJECTIONS, type ResolvedCamera } from '../../scene/stage/index.ts';
 import { sceneBounds } from '../../scene/trace/bounds.ts';
 import { DeviceScene } from '../../scene/trace/device-scene.ts';
-import { SceneEmitters } from './emitters.ts';
+import type { SceneEmitters } from './emitters.ts';
 import type { EnvironmentTable } from './environment-table.ts';
-import { Lamp, Stage } from './layout.ts';
+import { Lamp, ROOT_EMITTER, Stage } from './layout.ts';
 import { surroundingsOf } from './surroundings.ts';
 
 /** Previews trace a shadow to each of this many lamps, which leaves no noise. Paths do so for one. */
@@ -38,7 +38,9 @@ export class DeviceStage {
   /** For the programs that trace, as of the last update. */
   bindings: Bindings = {};
   shot: Shot | undefined;
-  readonly #emitters = new SceneEmitters();
+  readonly #emitterTree = new HostBuffer(2 * ROOT_EMITTER);
+  /** Loaded for the first scene that may glow, so that other pages do not ship it. */
+  #emitters: SceneEmitters | undefined;
   readonly #lamps = new HostBuffer(STEADY_LAMPS * Lamp.wordCount);
   readonly #environment = new HostBuffer(2048);
   /** What kernels go on doing once a scene has needed it, so that a batch of files settles on one kernel. */
@@ -68,7 +70,6 @@ export class DeviceStage {
     const { document, camera, film, lighting } = shot;
     const { scene } = this;
     this.shot = undefined;
-    const emitters = this.#emitters;
     const around = surroundingsOf(
       lighting === 'none' ? { environment: { type: 'color' }, lights: [] } : document,
       shot.heading,
@@ -76,12 +77,17 @@ export class DeviceStage {
     );
     this.#lamps.reserve(around.lamps.length * Lamp.wordCount);
     this.#storeEnvironment(around.table);
-    const buffers = [this.#lamps, this.#environment, emitters.buffer];
+    const buffers = [this.#lamps, this.#environment, this.#emitterTree];
     const update = { focus: camera.position, rays: shot.rays, buffers, realTime: shot.rays === Infinity };
     await scene.update(document, update);
-    const emitterWords = emitters.buffer.words.length;
-    if (lighting !== 'none') emitters.update(scene, camera.position);
-    if (emitters.buffer.words.length !== emitterWords) await scene.update(document, update);
+    const emitterWords = this.#emitterTree.words.length;
+    const materials = [...scene.sdf.field.data.materials.values()];
+    if (scene.voxelObjects.length > 0 || materials.some(({ emission }) => emission)) {
+      this.#emitters ??= new (await import('./emitters.ts')).SceneEmitters(this.#emitterTree);
+    }
+    const emitters = this.#emitters;
+    if (lighting !== 'none') emitters?.update(scene, camera.position);
+    if (this.#emitterTree.words.length !== emitterWords) await scene.update(document, update);
 
     const { origin, pool, constants } = scene;
     // In a live view, neither the first glass voxel nor a second object may compile.
@@ -105,12 +111,12 @@ export class DeviceStage {
       lamps: pool.addressOf(this.#lamps),
       lampCount: around.lamps.length,
       steadyLamps: Math.min(around.lamps.length, lighting === 'paths' ? 1 : STEADY_LAMPS),
-      hasEmitters: Number(!emitters.isEmpty),
-      emitters: pool.addressOf(emitters.buffer),
-      emitterAnchor: subtract(emitters.anchor, origin),
+      hasEmitters: Number(emitters?.isEmpty === false),
+      emitters: pool.addressOf(this.#emitterTree),
+      emitterAnchor: subtract(emitters?.anchor ?? origin, origin),
       hasGround: Number(ground !== undefined),
       groundHeight: (ground ?? origin[1]) - origin[1],
-      hasClearBodies: Number(emitters.hasClearBodies),
+      hasClearBodies: Number(emitters?.hasClearCells || materials.some(({ transmission }) => transmission)),
       cutOut: Number(isCutOut(film)),
       brightestBounce: BRIGHTEST_BOUNCE / exposureOf(film),
     });
@@ -119,7 +125,7 @@ export class DeviceStage {
   }
 
   dispose(): void {
-    for (const part of [this.scene, this.#emitters.buffer, this.#lamps, this.#environment]) part.dispose();
+    for (const part of [this.scene, this.#emitterTree, this.#lamps, this.#environment]) part.dispose();
   }
 
   #storeEnvironment(table: EnvironmentTable): void {

@@ -1,6 +1,6 @@
 import type { HostBuffer } from '../../device/host-buffer.ts';
 import type { Bounds } from '../../math/bounds.ts';
-import { EmitterNode, LEAF_SHAPES } from './layout.ts';
+import { EmitterNode, LEAF_SHAPES, ROOT_EMITTER } from './layout.ts';
 
 /** Something that glows, and the box around it. */
 export interface Emitter extends Bounds {
@@ -10,8 +10,6 @@ export interface Emitter extends Bounds {
   readonly isBall?: boolean;
 }
 
-/** The root's offset in words. Smaller ones name the shapes of leaves. */
-export const ROOT_EMITTER = EmitterNode.wordCount;
 /** Below this depth, nodes split by count, which bounds the depth for any input. */
 const SPATIAL_DEPTH = 40;
 

@@ -1,9 +1,9 @@
-import { HostBuffer } from '../../device/host-buffer.ts';
+import type { HostBuffer } from '../../device/host-buffer.ts';
 import { type Bounds, centreOf, inflate, isFiniteBounds, sizeOf, transformBounds } from '../../math/bounds.ts';
 import { invert, type Transform, transformPoint } from '../../math/transform.ts';
 import { length, subtract, type Vec3, ZERO } from '../../math/vector.ts';
 import type { DeviceScene } from '../../scene/trace/device-scene.ts';
-import { type Emitter, ROOT_EMITTER, writeEmitterTree } from './emitter-tree.ts';
+import { type Emitter, writeEmitterTree } from './emitter-tree.ts';
 import { nearest, radianceOf, WorldGlow } from './glowing-voxels.ts';
 
 /** The tree holds about this many at most, those nearest the camera. Paths find the others by chance. */
@@ -18,13 +18,14 @@ interface PlacedGlow {
 
 /** A scene's glowing shapes and voxels as a tree in a host buffer, built again only when they change. */
 export class SceneEmitters {
-  readonly buffer = new HostBuffer(2 * ROOT_EMITTER);
   /** The world position of the tree's zero. */
   anchor: Vec3 = ZERO;
   isEmpty = true;
-  hasClearBodies = false;
+  hasClearCells = false;
   #placed: readonly PlacedGlow[] = [];
   #shapesKey = '';
+
+  constructor(private readonly buffer: HostBuffer) {}
 
   update(scene: DeviceScene, focus: Vec3): void {
     const { field } = scene.sdf;
@@ -34,8 +35,7 @@ export class SceneEmitters {
       glows.set(world, glow);
       return glow.emitters.length > 0 ? [{ emitters: glow.emitters, worldFromObject }] : [];
     });
-    this.hasClearBodies = [...glows.values()].some((glow) => glow.hasClearCells);
-    for (const material of field.data.materials.values()) this.hasClearBodies ||= Boolean(material.transmission);
+    this.hasClearCells = [...glows.values()].some((glow) => glow.hasClearCells);
     const shapes = scene
       .emissiveShapes()
       .filter(({ bounds }) => isFiniteBounds(bounds))

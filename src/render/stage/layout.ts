@@ -88,3 +88,6 @@ export const constantsFor = (prefix: string, values: Readonly<Record<string, num
 /** Numbers the names in a list. */
 export const numbered = <Name extends string>(names: readonly Name[]): Record<Name, number> =>
   Object.fromEntries(names.map((name, index) => [name, index])) as Record<Name, number>;
+
+/** The offset in words of the emitter tree's root. Smaller ones name the shapes of leaves. */
+export const ROOT_EMITTER = EmitterNode.wordCount;

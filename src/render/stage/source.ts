@@ -7,12 +7,11 @@ import inquiry from '../shading/inquiry.wgsl';
 import lighting from '../shading/lighting.wgsl';
 import lobes from '../shading/lobes.wgsl';
 import camera from './camera.wgsl';
-import { ROOT_EMITTER } from './emitter-tree.ts';
 import emitters from './emitters.wgsl';
 import environment from './environment.wgsl';
 import fog from './fog.wgsl';
 import lamps from './lamps.wgsl';
-import { constantsFor, EmitterNode, LAMP_KINDS, Lamp, LEAF_SHAPES, numbered, Stage } from './layout.ts';
+import { constantsFor, EmitterNode, LAMP_KINDS, Lamp, LEAF_SHAPES, numbered, ROOT_EMITTER, Stage } from './layout.ts';
 
 export const cameraSource: Source = [mathSource, Stage.wgsl, constantsFor('PROJECTION', numbered(PROJECTIONS)), camera];
 
