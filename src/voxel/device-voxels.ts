@@ -5,6 +5,7 @@ import type { Constants } from '../device/program.ts';
 import { type Bounds, transformBounds } from '../math/bounds.ts';
 import { invert, type Transform, transformPoint } from '../math/transform.ts';
 import { clamp, perAxis, subtract, type Vec3, ZERO } from '../math/vector.ts';
+import { cutawaySource } from '../sdf/trace/cutaway.ts';
 import { cutGridsOf } from '../sdf/tree/cut-grid.ts';
 import { CHUNK_SIZE } from './storage/layout.ts';
 import { type BvhItem, NODE_STRIDE, writeBvh } from './trace/bvh.ts';
@@ -41,7 +42,8 @@ const isSamePlacement = (a: PlacedWorld, b: PlacedWorld): boolean =>
  * `pool.upload()`. Each does next to nothing for what has not changed.
  */
 export class DeviceVoxels {
-  readonly source = voxelTraceSource;
+  /** With `cutGridsOf`, all that a scene needs only once it has voxels. */
+  readonly source = [voxelTraceSource, cutawaySource];
   readonly cutGridsOf = cutGridsOf;
   bindings: Bindings = {};
   constants: Constants = {};

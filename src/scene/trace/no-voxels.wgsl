@@ -1,4 +1,4 @@
-// Stands in for `voxelTraceSource` until a scene has voxels, so that a page with none does not ship their traversal.
+// Stands in for `voxelTraceSource` and `cutawaySource` until a scene has voxels, so that a page with none ships neither.
 
 const VOXEL_CUTS: bool = false;
 
@@ -16,4 +16,8 @@ fn traceAnyVoxel(ray: Ray) -> bool {
 
 fn voxelSurfaceAt(ray: Ray, hit: VoxelHit) -> VoxelSurface {
   return VoxelSurface();
+}
+
+fn cutTapeAt(grid: u32, ray: Ray, t: f32) -> u32 {
+  return 0u;
 }

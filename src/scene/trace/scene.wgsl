@@ -33,32 +33,6 @@ struct Surface {
   index: u32,
 }
 
-// Voxel objects exist only where their cutters' tape is negative.
-fn keptSpan(cut: u32, ray: Ray) -> vec2f {
-  var march = startMarch(ray, 0.0);
-  var span = vec2f(ray.near, ray.far);
-  var cell = CutCell(0u, ray.near);
-  while (march.clear < ray.far) {
-    if (march.clear >= cell.end) {
-      cell = cutCellAt(cut, ray, march.clear);
-      march.lead = 0.0;
-      resumeMarch(&march, march.clear);
-    }
-    let crossing = marchOnce(cell.tape, ray, cell.end, MARCH_TOLERANCE, &march);
-    if (crossing < FAR && march.side < 0.0) {
-      span.y = max(crossing, march.clear);
-      break;
-    }
-    if (crossing < FAR) {
-      span.x = crossing;
-      march.side = -1.0;
-      march.lead = 0.0;
-      resumeMarch(&march, crossing * (1.0 + 0.25 * MARCH_TOLERANCE) + 16.0 * march.noise);
-    }
-  }
-  return select(NO_SPAN, span, march.side < 0.0);
-}
-
 // Primary rays pass a tolerance of 0. A ray that starts inside a shape or a clear body hits where it leaves.
 fn traceNearest(ray: Ray, tolerance: f32) -> Hit {
   var hit: Hit;
@@ -94,7 +68,7 @@ fn surfaceAt(ray: Ray, hit: Hit) -> Surface {
     );
     tape = 0u;
     if (VOXEL_CUTS && voxel.cut != 0u) {
-      tape = cutCellAt(voxel.cut, ray, hit.t).tape;
+      tape = cutTapeAt(voxel.cut, ray, hit.t);
     }
   }
   if (!SDF_HAS_SHAPES || tape == 0u) {

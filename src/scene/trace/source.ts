@@ -1,8 +1,5 @@
 import { replacePiece, type Source } from '../../device/program.ts';
-import { wgslConstants } from '../../sdf/field/step.ts';
 import { sdfSource } from '../../sdf/source.ts';
-import cutGrid from '../../sdf/tree/cut-grid.wgsl';
-import { CUT_GRID } from '../../sdf/tree/layout.ts';
 import voxelSurface from '../../voxel/trace/voxel-surface.wgsl';
 import noVoxels from './no-voxels.wgsl';
 import scene from './scene.wgsl';
@@ -15,9 +12,7 @@ export const sceneTraceSource: Source = [
   sdfSource,
   voxelSurface,
   noVoxels,
-  wgslConstants('', { VOXEL_ID }),
-  wgslConstants('CUT_GRID_', CUT_GRID),
-  cutGrid,
+  `const VOXEL_ID: u32 = ${VOXEL_ID};`,
   scene,
 ];
 

@@ -7,7 +7,9 @@ import { KIND, kindOf, WORD } from '../field/step.ts';
 import { boundsOfBox } from '../field/step-list.ts';
 import { hasFiniteBox } from '../field/survey.ts';
 import { distribute } from './bins.ts';
-import { CUT_GRID } from './layout.ts';
+
+/** Where the parts of a cut grid start: three vectors of f32, and then a word for each cell. */
+export const CUT_GRID = { LOW: 0, DENSITY: 3, COUNTS: 6, CELLS: 9 } as const;
 
 /** A tape as short as this is run whole. */
 const SHORT_TAPE = 8;

@@ -18,9 +18,6 @@ export const SKIP_SIZES = [1, 2, 3, 4, 6, 8, 12, 16];
 /** The same, less one, as the nibbles of a word. */
 export const SKIP_TABLE = SKIP_SIZES.reduce((table, size, code) => table + (size - 1) * 16 ** code, 0);
 
-/** Where the parts of a cut grid start: three vectors of f32, and then a word for each cell. */
-export const CUT_GRID = { LOW: 0, DENSITY: 3, COUNTS: 6, CELLS: 9 } as const;
-
 export const BLOCK_SIDE = 4;
 export const BLOCK_CELLS = BLOCK_SIDE ** 3;
 /** Levels of blocks below the top grid, at most. */

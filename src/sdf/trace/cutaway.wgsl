@@ -1,4 +1,4 @@
-// Finds a ray's cell in the grid of a voxel object's cutters.
+// Marches a ray through the grid of a voxel object's cutters.
 
 // A point this share of a cell short of a side is already in the next cell.
 const CUT_NUDGE: f32 = 0.01;
@@ -26,4 +26,34 @@ fn cutCellAt(grid: u32, ray: Ray, t: f32) -> CutCell {
   let end = t + max(min(ahead.x, min(ahead.y, ahead.z)), ROUNDING * abs(t));
   let index = u32(cell.x + counts.x * (cell.y + counts.y * cell.z));
   return CutCell(CELL_TAPE + grid + sdfTree[grid + CUT_GRID_CELLS + index], min(end, ray.far));
+}
+
+fn cutTapeAt(grid: u32, ray: Ray, t: f32) -> u32 {
+  return cutCellAt(grid, ray, t).tape;
+}
+
+// Voxel objects exist only where their cutters' tape is negative.
+fn keptSpan(cut: u32, ray: Ray) -> vec2f {
+  var march = startMarch(ray, 0.0);
+  var span = vec2f(ray.near, ray.far);
+  var cell = CutCell(0u, ray.near);
+  while (march.clear < ray.far) {
+    if (march.clear >= cell.end) {
+      cell = cutCellAt(cut, ray, march.clear);
+      march.lead = 0.0;
+      resumeMarch(&march, march.clear);
+    }
+    let crossing = marchOnce(cell.tape, ray, cell.end, MARCH_TOLERANCE, &march);
+    if (crossing < FAR && march.side < 0.0) {
+      span.y = max(crossing, march.clear);
+      break;
+    }
+    if (crossing < FAR) {
+      span.x = crossing;
+      march.side = -1.0;
+      march.lead = 0.0;
+      resumeMarch(&march, crossing * (1.0 + 0.25 * MARCH_TOLERANCE) + 16.0 * march.noise);
+    }
+  }
+  return select(NO_SPAN, span, march.side < 0.0);
 }
