@@ -33,6 +33,7 @@ export type { NodeChanges } from './scene/edit/update.ts';
 export type { Place, SceneSource } from './scene/editable-scene.ts';
 export type { TransactionOptions } from './scene/history/history.ts';
 export { type ParseOptions, parseScene, stringifyScene } from './scene/parse/index.ts';
+export { rewriteJson } from './scene/parse/rewrite-json.ts';
 export { type PickView, Scene } from './scene/scene.ts';
 export type { NodeLike } from './scene/schema/check-node.ts';
 export type { SceneInput } from './scene/schema/check-settings.ts';

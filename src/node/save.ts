@@ -1,5 +1,6 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { stripComments } from 'jsonc-parser';
 import { IsolithError } from '../base/errors.ts';
 import type { Written } from '../formats/format.ts';
 import { runTask } from '../formats/task.ts';
@@ -7,9 +8,10 @@ import { unreadParts } from '../formats/unread.ts';
 import { type SaveOptions, writeScene } from '../formats/write-scene.ts';
 import { origins } from '../scene/assets.ts';
 import type { SceneSource } from '../scene/editable-scene.ts';
+import { parseJsonc } from '../scene/parse/jsonc.ts';
 import { Scene } from '../scene/scene.ts';
 import { openDevice } from './device.ts';
-import { writeFileAtomically } from './files.ts';
+import { readBytes, writeFileAtomically } from './files.ts';
 
 export interface Saved extends Required<Pick<Written, 'dropped' | 'report'>> {
   /** The paths that were written: the one that was asked for, then any beside it. */
@@ -22,6 +24,22 @@ function checkNothingIsLost({ worlds }: Scene, path: string): void {
   const lost = own.flatMap((world) => unreadParts.get(world) ?? []);
   if (lost.length > 0)
     throw new IsolithError(`Saving over ${path} would lose its ${lost.join(' and ')}. Choose another name.`);
+}
+
+/** JSON that replaces a file with comments takes them over, and its layout too. */
+async function withOldComments(path: string, bytes: Uint8Array): Promise<Uint8Array | string> {
+  if (!/\.jsonc?$/i.test(path)) return bytes;
+  const old = new TextDecoder().decode(await readBytes(path).catch(() => undefined));
+  if (stripComments(old, ' ') === old) return bytes;
+  try {
+    parseJsonc(old, path);
+  } catch (cause) {
+    throw new IsolithError(`Saving would lose the comments of a file that has a fault: ${(cause as Error).message}`, {
+      cause,
+    });
+  }
+  const { rewriteJson } = await import('../scene/parse/rewrite-json.ts');
+  return rewriteJson(old, new TextDecoder().decode(bytes));
 }
 
 /**
@@ -47,9 +65,10 @@ export async function save(
   } = await runTask(options, openDevice, (task) =>
     writeScene(scene, path.replaceAll(sep, '/'), options, { ...task, pathTo }),
   );
+  const main = await withOldComments(path, bytes);
   options.signal?.throwIfAborted();
   const beside = Object.entries(neighbours).map(([name, contents]) => [join(dirname(path), name), contents] as const);
   // The main file comes last, so that it never names a file that is not there.
-  for (const [file, contents] of [...beside, [path, bytes] as const]) await writeFileAtomically(file, contents);
+  for (const [file, contents] of [...beside, [path, main] as const]) await writeFileAtomically(file, contents);
   return { files: [path, ...beside.map(([file]) => file)], dropped, report };
 }

@@ -1,9 +1,8 @@
 // The scene as the user's own text: their comments and layout, with today's values.
 import { signal } from '@preact/signals';
-import { loadAssets, parseScene, SceneError, stringifyScene } from 'isolith';
+import { loadAssets, parseScene, rewriteJson, SceneError, stringifyScene } from 'isolith';
 import { messageOf } from '../state/notices.ts';
 import { edits, project, replaceDocument } from '../state/project.ts';
-import { rewriteJson } from './rewrite-json.ts';
 
 export interface Unfinished {
   readonly text: string;

@@ -122,6 +122,17 @@ test("a schematic's entities are reported, if it has any", async () => {
   expect(await droppedOf([])).toEqual([]);
 });
 
+test('JSON keeps the comments of the file that it replaces', async () => {
+  const text =
+    '// A ball\n{\n  "version": 1,\n  "objects": [\n    { "type": "sphere", "radius": 1 }, // metres\n  ],\n}\n';
+  const folder = scratchFolder({ 'a.jsonc': text, 'broken.json': '// Notes\n{ "objects": [' });
+  const scene = await load(join(folder, 'a.jsonc'));
+  scene.update([0], { radius: 2 });
+  await save(scene, join(folder, 'a.jsonc'));
+  expect(readFileSync(join(folder, 'a.jsonc'), 'utf8')).toBe(text.replace('"radius": 1', '"radius": 2'));
+  await expect(save(scene, join(folder, 'broken.json'))).rejects.toThrow('would lose the comments');
+});
+
 test('a file that was read whole can be saved over', async () => {
   const path = join(scratchFolder({ 'a.vox': await castleVox() }), 'a.vox');
   expect((await save(await load(path), path)).dropped).toEqual([]);
