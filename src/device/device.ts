@@ -51,6 +51,8 @@ export interface Device {
   kernel(program: Program, entryPoint: string, constants?: Constants): Promise<Kernel>;
   /** Runs at least this many invocations on each axis, rounded up to whole workgroups. */
   dispatch(kernel: Kernel, bindings: Bindings, width: number, height?: number, depth?: number): void;
+  /** Starts the commands so far, on a device that gathers them, so that it works while more are prepared. */
+  flush?(): void;
   /** Waits for all commands so far, and rejects if one failed. */
   finish(): Promise<void>;
   /** Milliseconds that the device spends on the dispatches that `work` makes. */

@@ -83,6 +83,7 @@ export class MovingFrames {
       height,
       2,
     );
+    device.flush?.();
     const developer = new Developer(space, { buffer: film, region }, { ...settings, height, quality: 'preview' });
     await developer.compose((sheets) =>
       device.dispatch(steadyLight, { ...common, sheets, ...pair('light history', 2) }, width, height),
