@@ -62,10 +62,25 @@ test.skipIf(!wantsDevice('gpu'))('both devices give the same field for the whole
 });
 
 test('an empty profile leaves the shapes around it as they are', async () => {
-  const line = { type: 'polygon', points: [[0, 0], [1, 1], [2, 2]] };
-  const empty = [{ type: 'extrude', profile: line }, { type: 'revolve', profile: { type: 'circle' }, offset: -2, rotation: [9, 0, 0] }];
+  const line = {
+    type: 'polygon',
+    points: [
+      [0, 0],
+      [1, 1],
+      [2, 2],
+    ],
+  };
+  const empty = [
+    { type: 'extrude', profile: line },
+    { type: 'revolve', profile: { type: 'circle' }, offset: -2, rotation: [9, 0, 0] },
+  ];
   const others = [{ type: 'torus' }, { type: 'box', size: [0.3, 2, 0.3] }];
   const rays = randomRays(3, 100);
-  const [alone, together] = [await castRays(hostDevice(), others, rays), await castRays(hostDevice(), [...empty, ...others], rays)];
-  expect(largest(alone, ({ t }, index) => Math.abs(Math.min(t, 99) - Math.min(together[index].t, 99)))).toBeLessThan(2e-3);
+  const [alone, together] = [
+    await castRays(hostDevice(), others, rays),
+    await castRays(hostDevice(), [...empty, ...others], rays),
+  ];
+  expect(largest(alone, ({ t }, index) => Math.abs(Math.min(t, 99) - Math.min(together[index].t, 99)))).toBeLessThan(
+    2e-3,
+  );
 });
