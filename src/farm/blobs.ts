@@ -6,10 +6,10 @@ import { gunzip, gzip } from 'node:zlib';
 import type { Redis } from 'ioredis';
 import { IsolithError } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
-import { statOf } from '../node/batch/find-inputs.ts';
 import { cachePath } from '../node/cache.ts';
 import { writeFileAtomically } from '../node/files.ts';
 import { hashOf } from '../node/hash.ts';
+import { statOf } from '../node/stat.ts';
 
 const CACHE_BYTES = 2 ** 32;
 

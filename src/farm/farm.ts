@@ -1,7 +1,7 @@
 import { IsolithError } from '../base/errors.ts';
 import type { FileResult } from '../node/batch/batch.ts';
-import { statOf } from '../node/batch/find-inputs.ts';
 import { withRenderer } from '../node/jobs/job.ts';
+import { statOf } from '../node/stat.ts';
 import { type CollectOptions, collectJob, findRecord } from './collect.ts';
 import { connect, DEFAULT_REDIS_URL } from './connection.ts';
 import type { JobStatus } from './jobs.ts';

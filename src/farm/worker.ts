@@ -4,11 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job as QueuedTask } from 'bullmq';
 import { version } from '../../package.json';
 import { IsolithError } from '../base/errors.ts';
+import { bufferOf } from '../node/buffer.ts';
 import type { DeviceChoice } from '../node/jobs/job.ts';
 import { openParcel } from '../node/jobs/parcel.ts';
 import { encodeTile } from '../node/jobs/tile-bytes.ts';
 import { tracePiece } from '../node/jobs/tracing.ts';
-import { bytesOf } from '../node/pictures/bands.ts';
 import { encodeFilm } from '../render/film.ts';
 import type { Renderer } from '../render/renderer.ts';
 import type { Scene } from '../scene/scene.ts';
@@ -77,7 +77,7 @@ class Tracer {
     const control = { signal, timeLimit: task.timeLimit };
     if (task.name === task.tileName)
       return encodeTile(await renderer.render(scene, { ...settings, ...control, region: task.tile.region }));
-    return bytesOf(encodeFilm(await tracePiece(renderer, scene, settings, task.piece, control)));
+    return bufferOf(encodeFilm(await tracePiece(renderer, scene, settings, task.piece, control)));
   }
 
   dispose(): void {

@@ -2,7 +2,8 @@
 // on past a bad file.
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import type { Written } from '../../formats/format.ts';
-import { type Input, statOf } from './find-inputs.ts';
+import { statOf } from '../stat.ts';
+import type { Input } from './find-inputs.ts';
 import { OptionError } from './option-error.ts';
 import { Claims, checkReplaceable, checkTemplate, outputPath } from './outputs.ts';
 import { type Fingerprints, fingerprintOf, Stamps } from './stamps.ts';

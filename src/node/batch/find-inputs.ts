@@ -1,8 +1,9 @@
-import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve, sep } from 'node:path';
 import { IsolithError } from '../../base/errors.ts';
 import { FORMATS } from '../../formats/index.ts';
 import { fileError } from '../files.ts';
+import { statOf } from '../stat.ts';
 
 export interface Input {
   readonly path: string;
@@ -17,15 +18,6 @@ const PICTURES = ['.png', '.jpg', '.jpeg'];
 const SCENE_KEYS = ['objects', 'camera', 'lights', 'environment'];
 const LARGEST_OTHER_JSON = 2 ** 22;
 const GLOB_SYNTAX = /[*?[{]/;
-
-/** What is at a path, or undefined if nothing can be reached there. */
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
 
 function isReadable(name: string): boolean {
   const extension = extname(name).toLowerCase();

@@ -4,7 +4,8 @@ import { realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, normalize, parse, resolve } from 'node:path';
 import { IsolithError } from '../../base/errors.ts';
 import { fileError } from '../files.ts';
-import { type Input, statOf } from './find-inputs.ts';
+import { statOf } from '../stat.ts';
+import type { Input } from './find-inputs.ts';
 import { OptionError } from './option-error.ts';
 
 const PLACEHOLDER = /\{(\w+)\}/g;

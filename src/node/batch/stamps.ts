@@ -6,7 +6,7 @@ import { dirname, resolve } from 'node:path';
 import { cachePath } from '../cache.ts';
 import { writeFileAtomically } from '../files.ts';
 import { hashOf } from '../hash.ts';
-import { statOf } from './find-inputs.ts';
+import { statOf } from '../stat.ts';
 
 /** For each absolute path, something that changes whenever the file does. */
 export type Fingerprints = Record<string, string>;

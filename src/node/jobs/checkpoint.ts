@@ -2,8 +2,8 @@
 // scene's contents and of the plan, so work on anything else is never taken up.
 import { readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { statOf } from '../batch/find-inputs.ts';
 import { readBytes, writeFileAtomically } from '../files.ts';
+import { statOf } from '../stat.ts';
 
 export const CHECKPOINT_SECONDS = 5;
 /** Saving waits this many times as long as it last took, so it costs at most 2% of a render. */

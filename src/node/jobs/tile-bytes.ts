@@ -4,10 +4,10 @@ import { gunzip, gzip } from 'node:zlib';
 import { IsolithError } from '../../base/errors.ts';
 import type { Picture } from '../../image/picture.ts';
 import type { RenderSettings } from '../../render/settings.ts';
-import { bytesOf } from '../pictures/bands.ts';
+import { bufferOf } from '../buffer.ts';
 import { areaOf, type Size } from './tiles.ts';
 
-export const encodeTile = (picture: Picture): Promise<Buffer> => promisify(gzip)(bytesOf(picture.data), { level: 1 });
+export const encodeTile = (picture: Picture): Promise<Buffer> => promisify(gzip)(bufferOf(picture.data), { level: 1 });
 
 export async function decodeTile(bytes: Uint8Array, size: Size, { output }: RenderSettings): Promise<Picture> {
   const { buffer } = new Uint8Array(await promisify(gunzip)(bytes, { maxOutputLength: areaOf(size) * 16 }));

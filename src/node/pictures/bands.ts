@@ -13,8 +13,6 @@ export const bandsOf = (picture: Picture): Bands => ({
   strips: [picture],
 });
 
-export const bytesOf = (data: ArrayBufferView): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-
 /** An animation: the strips of its frames, one frame after another. The size is that of a frame. */
 export interface Clip extends Bands {
   readonly fps: number;

@@ -3,7 +3,8 @@
 import { promisify } from 'node:util';
 import { deflate } from 'node:zlib';
 import type { Picture } from '../../image/picture.ts';
-import { type Bands, bytesOf } from './bands.ts';
+import { bufferOf } from '../buffer.ts';
+import type { Bands } from './bands.ts';
 import { type Placed, writePlaced } from './placed-file.ts';
 
 const MAGIC = 20000630;
@@ -16,8 +17,8 @@ const ROWS_AT_ONCE = 32;
 /** The file lists channels in alphabetical order, which for these is the reverse of a picture's. */
 const CHANNEL_NAMES = { 1: 'Y', 3: 'BGR', 4: 'ABGR' } as const;
 
-const integers = (...values: number[]): Buffer => bytesOf(Int32Array.from(values));
-const floats = (...values: number[]): Buffer => bytesOf(Float32Array.from(values));
+const integers = (...values: number[]): Buffer => bufferOf(Int32Array.from(values));
+const floats = (...values: number[]): Buffer => bufferOf(Float32Array.from(values));
 const text = (value: string): Buffer => Buffer.from(`${value}\0`);
 
 function attribute(name: string, type: string, ...parts: Buffer[]): Buffer {
@@ -47,7 +48,7 @@ function planarRow({ width, channels, data }: Picture, y: number): Buffer {
   for (let channel = channels - 1, to = 0; channel >= 0; channel--) {
     for (let x = 0; x < width; x++) planes[to++] = data[(y * width + x) * channels + channel];
   }
-  return bytesOf(planes);
+  return bufferOf(planes);
 }
 
 /** The even bytes go before the odd ones, and each becomes a difference. A row that does not shrink is kept raw. */
@@ -83,7 +84,7 @@ async function* parts({ width, height, strips }: Bands): AsyncGenerator<Placed> 
       yield [start, Buffer.concat(blocks)];
     }
   }
-  if (header) yield [0, Buffer.concat([header, bytesOf(rowOffsets)])];
+  if (header) yield [0, Buffer.concat([header, bufferOf(rowOffsets)])];
 }
 
 export const writeExr = (path: string, bands: Bands): Promise<void> => writePlaced(path, parts(bands));

@@ -5,7 +5,8 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { IsolithError } from '../../base/errors.ts';
-import { bytesOf, type Clip } from './bands.ts';
+import { bufferOf } from '../buffer.ts';
+import type { Clip } from './bands.ts';
 
 const CODECS = {
   mp4: { encoder: 'libx264', options: '-crf 17 -pix_fmt yuv420p -movflags +faststart' },
@@ -48,7 +49,7 @@ export async function writeVideo(
   ffmpeg.stdin.on('error', () => undefined);
   try {
     for await (const { data } of strips) {
-      if (await new Promise((done) => ffmpeg.stdin.write(bytesOf(data), done))) break;
+      if (await new Promise((done) => ffmpeg.stdin.write(bufferOf(data), done))) break;
     }
   } finally {
     ffmpeg.stdin.end();

@@ -1,5 +1,7 @@
 // Portable Float Map: a text header, then little-endian floats with the bottom row first. It has no alpha.
-import { type Bands, bytesOf } from './bands.ts';
+
+import { bufferOf } from '../buffer.ts';
+import type { Bands } from './bands.ts';
 import { type Placed, writePlaced } from './placed-file.ts';
 
 async function* parts({ width, height, strips }: Bands): AsyncGenerator<Placed> {
@@ -15,7 +17,7 @@ async function* parts({ width, height, strips }: Bands): AsyncGenerator<Placed> 
       }
     }
     rowsBelow -= strip.height;
-    yield [header.length + rowsBelow * width * channels * 4, bytesOf(flipped)];
+    yield [header.length + rowsBelow * width * channels * 4, bufferOf(flipped)];
   }
 }
 

@@ -2,7 +2,8 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { crc32, createDeflate } from 'node:zlib';
-import { type Bands, bytesOf } from './bands.ts';
+import { bufferOf } from '../buffer.ts';
+import type { Bands } from './bands.ts';
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 const BITS = 8;
@@ -30,7 +31,7 @@ function subtractRow(row: Int32Array, above: Int32Array, difference: Int32Array)
 async function* filteredRows({ width, strips }: Bands): AsyncGenerator<Buffer> {
   const stride = 1 + width * 4;
   const difference = new Int32Array(width);
-  const differenceBytes = bytesOf(difference);
+  const differenceBytes = bufferOf(difference);
   let above: Int32Array = new Int32Array(width);
   for await (const { data, height } of strips) {
     for (let top = 0; top < height; top += ROWS_AT_ONCE) {

@@ -2,7 +2,8 @@
 import { writeFile } from 'node:fs/promises';
 import type { default as createSharp, Sharp } from 'sharp';
 import { IsolithError } from '../../base/errors.ts';
-import { type Bands, bytesOf, type Clip } from './bands.ts';
+import { bufferOf } from '../buffer.ts';
+import type { Bands, Clip } from './bands.ts';
 import { writePng } from './png.ts';
 
 /** Up to this many pixels go to sharp from memory, and more by way of a file that it reads in order. */
@@ -36,7 +37,7 @@ export async function writeWithSharp(path: string, bands: Bands, format: SharpFo
     return;
   }
   const strips: Buffer[] = [];
-  for await (const { data } of bands.strips) strips.push(bytesOf(data));
+  for await (const { data } of bands.strips) strips.push(bufferOf(data));
   await writeFile(
     path,
     await encode(sharp(Buffer.concat(strips), { raw: { width, height, channels: 4 } }), format).toBuffer(),
@@ -47,7 +48,7 @@ export async function animateWithSharp(path: string, clip: Clip, format: 'webp' 
   const sharp = await loadSharp(format);
   const { width, height, fps } = clip;
   const strips: Buffer[] = [];
-  for await (const { data } of clip.strips) strips.push(bytesOf(data));
+  for await (const { data } of clip.strips) strips.push(bufferOf(data));
   const pixels = Buffer.concat(strips.splice(0));
   const count = pixels.length / (width * height * 4);
   // Rounding each frame's end, not its length, keeps the speed. GIF counts in hundredths of a second.

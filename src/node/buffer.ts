@@ -1,0 +1,1 @@
+export const bufferOf = (data: ArrayBufferView): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
