@@ -51,9 +51,10 @@ export class MovingFrames {
     const { device } = stage;
     const [width, height] = shot.size;
     const region = { x: 0, y: 0, width, height };
+    // The last is for later, so that nothing is compiled once the view is running.
     const [shade, steadyLight, steadyColor] = await Promise.all([
       stage.kernel(LIVE_PROGRAM, 'shadeFrame'),
-      ...['steadyLight', 'steadyColor'].map((entry) => device.kernel(HISTORY_PROGRAM, entry)),
+      ...['steadyLight', 'steadyColor', 'showThrough'].map((entry) => device.kernel(HISTORY_PROGRAM, entry)),
     ]);
     if (this.#last?.mostPixels !== mostPixels) this.forget();
     const before = this.#last?.shot ?? shot;
