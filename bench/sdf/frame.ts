@@ -52,7 +52,7 @@ export class SdfFrame {
   /** A function that dispatches one frame. */
   async drawer(kind: FrameKind, turn = 0, size = this.size): Promise<() => void> {
     const { device, scene } = this;
-    const kernel = await device.kernel(this.program, kind, { ...scene.constants, COUNT_STEPS: false });
+    const kernel = await scene.kernel(this.program, kind, { ...scene.constants, COUNT_STEPS: false });
     const { position, target, fov } = this.#camera;
     const back = transformDirection(parentFromNode({ rotation: [0, turn, 0] }), subtract(position, target));
     const forward = normalize(scale(back, -1));
