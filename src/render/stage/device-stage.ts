@@ -81,8 +81,8 @@ export class DeviceStage {
     const update = { focus: camera.position, rays: shot.rays, buffers, realTime: shot.rays === Infinity };
     await scene.update(document, update);
     const emitterWords = this.#emitterTree.words.length;
-    const materials = [...scene.sdf.field.data.materials.values()];
-    if (scene.voxelObjects.length > 0 || materials.some(({ emission }) => emission)) {
+    const { data } = scene.sdf.field;
+    if (scene.voxelObjects.length > 0 || data.hasEmission) {
       this.#emitters ??= new (await import('./emitters.ts')).SceneEmitters(this.#emitterTree);
     }
     const emitters = this.#emitters;
@@ -116,7 +116,7 @@ export class DeviceStage {
       emitterAnchor: subtract(emitters?.anchor ?? origin, origin),
       hasGround: Number(ground !== undefined),
       groundHeight: (ground ?? origin[1]) - origin[1],
-      hasClearBodies: Number(emitters?.hasClearCells || materials.some(({ transmission }) => transmission)),
+      hasClearBodies: Number(emitters?.hasClearCells || data.hasTransmission),
       cutOut: Number(isCutOut(film)),
       brightestBounce: BRIGHTEST_BOUNCE / exposureOf(film),
     });

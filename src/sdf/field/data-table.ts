@@ -20,6 +20,9 @@ export class DataTable {
   readonly buffer = new HostBuffer(INITIAL_WORDS);
   /** Each stored material, by its offset. */
   readonly materials = new Map<number, Material>();
+  /** Whether any of them gives light, and whether any lets it through. */
+  hasEmission = false;
+  hasTransmission = false;
   usedWords = 0;
   #offsets = new WeakMap<object, number>();
   #recoloured = new WeakMap<Material, Map<Color, Material>>();
@@ -27,6 +30,8 @@ export class DataTable {
   reset(): void {
     this.usedWords = 0;
     this.materials.clear();
+    this.hasEmission = false;
+    this.hasTransmission = false;
     this.#offsets = new WeakMap();
     this.#recoloured = new WeakMap();
   }
@@ -46,6 +51,8 @@ export class DataTable {
     storeMaterial(this.buffer, offset, material);
     this.#offsets.set(material, offset);
     this.materials.set(offset, material);
+    this.hasEmission ||= Boolean(material.emission);
+    this.hasTransmission ||= Boolean(material.transmission);
     return offset;
   }
 
