@@ -7,6 +7,11 @@ export const ZERO: Vec3 = [0, 0, 0];
 export const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 export const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
+export function smoothstep(low: number, high: number, value: number): number {
+  const share = clamp((value - low) / (high - low), 0, 1);
+  return share * share * (3 - 2 * share);
+}
+
 /** Builds a vector from a function of the axis. */
 export const perAxis = (component: (axis: number) => number): Vec3 => [component(0), component(1), component(2)];
 export const splat = (value: number | Vec3): Vec3 => (typeof value === 'number' ? [value, value, value] : value);

@@ -1,5 +1,6 @@
 import type { Material } from '../../material/material.ts';
 import { clamp, perAxis, type Vec3 } from '../../math/vector.ts';
+import { indexInChunk } from '../../voxel/storage/layout.ts';
 import type { Grid } from '../grid.ts';
 import { forEachCrossing, forEachTriangle, newCrossing, pointOnTriangle } from './crossings.ts';
 import type { Interior } from './interior.ts';
@@ -33,8 +34,6 @@ export class SurfaceChunks {
     return this.cells[index];
   }
 }
-
-const withinChunk = (x: number, y: number, z: number): number => (x & 15) + CHUNK * ((z & 15) + CHUNK * (y & 15));
 
 /** Colours the cells at a model's surface. With an interior, those are its outermost cells wherever it has any. */
 export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, interior?: Interior): SurfaceChunks {
@@ -77,7 +76,7 @@ export function paintSurface(model: Model, grid: Grid, palette: ModelPalette, in
     const color = colorAt(triangle, second, third);
     if (color === CUT_OUT) return;
     const cells = chunks.chunkAt(cell[0], cell[1], cell[2]);
-    const at = withinChunk(cell[0], cell[1], cell[2]);
+    const at = indexInChunk(cell[0], cell[1], cell[2]);
     if (overwrite || cells[at] === 0) cells[at] = palette.indexOf(material, color);
   }
 

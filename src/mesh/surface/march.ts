@@ -1,6 +1,7 @@
 // Marching cubes' connectivity, from the samples' signs alone. Signs come as rows of bits, so that rows without
 // surface cost one test, and a vertex's number is a count of bits.
 import type { Vec3 } from '../../math/vector.ts';
+import { countBits, lowestBit } from '../../voxel/storage/layout.ts';
 import { GrowingArray } from '../growing-array.ts';
 import { checkMeshSize } from '../mesh.ts';
 import { axisOfEdge, cornerOfEdge, trianglesOf } from '../solid/cube-loops.ts';
@@ -35,12 +36,6 @@ function tabulateCases(): Uint8Array {
     table.set([edges.length, ...edges], CASE_STRIDE * configuration);
   }
   return table;
-}
-
-function countBits(word: number): number {
-  const pairs = word - ((word >> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >> 4)) & 0x0f0f0f0f, 0x01010101) >> 24;
 }
 
 /** Returns the grid edge of each vertex, and the triangles. */
@@ -170,5 +165,3 @@ class Marcher {
     return slot >= 0 ? this.#signs.rows[ROWS * slot + row] : slot === ALL_INSIDE ? 255 : 0;
   }
 }
-
-const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);

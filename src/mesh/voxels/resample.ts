@@ -1,6 +1,7 @@
 import { overlap, transformBounds } from '../../math/bounds.ts';
 import { invert, type Transform } from '../../math/transform.ts';
 import { perAxis, type Vec3 } from '../../math/vector.ts';
+import { indexInChunk } from '../../voxel/storage/layout.ts';
 import { CHUNK_CELLS, CHUNK_SIZE, MAX_MATERIAL, type VoxelWorld } from '../../voxel/world.ts';
 import type { Cells, VoxelRegion } from './regions.ts';
 
@@ -12,9 +13,6 @@ const cellAlong = (matrix: Transform, axis: number, x: number, y: number, z: num
   Math.floor(
     matrix[axis] * (x + 0.5) + matrix[4 + axis] * (y + 0.5) + matrix[8 + axis] * (z + 0.5) + matrix[12 + axis] + 1e-9,
   );
-
-const withinChunk = (x: number, y: number, z: number): number =>
-  (x & 15) + CHUNK_SIZE * ((z & 15) + CHUNK_SIZE * (y & 15));
 
 /**
  * Adds a region's cells to another world. Each cell there takes the cell that holds its centre. When cells shrink, each
@@ -75,7 +73,7 @@ function forEachPair(
     const j = cellAlong(otherFromBox, 1, x, y, z);
     const k = cellAlong(otherFromBox, 2, x, y, z);
     if (i < min[0] || j < min[1] || k < min[2] || i >= max[0] || j >= max[1] || k >= max[2]) return;
-    visit(withinChunk(x, y, z), withinChunk(i, j, k));
+    visit(indexInChunk(x, y, z), indexInChunk(i, j, k));
   });
 }
 

@@ -7,12 +7,6 @@ export interface Bands {
   readonly strips: AsyncIterable<Picture> | Iterable<Picture>;
 }
 
-export const bandsOf = (picture: Picture): Bands => ({
-  width: picture.width,
-  height: picture.height,
-  strips: [picture],
-});
-
 /** An animation: the strips of its frames, one frame after another. The size is that of a frame. */
 export interface Clip extends Bands {
   readonly fps: number;

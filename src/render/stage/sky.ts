@@ -1,7 +1,7 @@
 // A sky from sunlight that air, haze and ozone scatter and absorb around a round Earth. Lengths are in kilometres.
 // Its brightness is then compressed, as an eye adapts, so that dusk and night need no change of exposure.
 import { luminanceOf } from '../../math/color.ts';
-import { add, clamp, perAxis, radians, scale, type Vec3 } from '../../math/vector.ts';
+import { add, clamp, perAxis, radians, scale, smoothstep, type Vec3 } from '../../math/vector.ts';
 import { aroundY } from '../../scene/stage/resolve-camera.ts';
 
 const EARTH_RADIUS = 6360;
@@ -23,11 +23,6 @@ const MOONLIGHT: Vec3 = [0.034, 0.05, 0.09];
 const GROUND: Vec3 = [0.42, 0.405, 0.4];
 
 export const mixColors = (a: Vec3, b: Vec3, share: number): Vec3 => add(scale(a, 1 - share), scale(b, share));
-
-function smoothstep(low: number, high: number, value: number): number {
-  const share = clamp((value - low) / (high - low), 0, 1);
-  return share * share * (3 - 2 * share);
-}
 
 /** Towards the sun at an hour. It rises at +x and is towards +z at noon, before `rotation`. */
 export function sunAt(hour: number, rotation: number): Vec3 {

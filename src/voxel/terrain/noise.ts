@@ -1,5 +1,4 @@
 // Seeded noise from integer hashes and the four exact operations, so that every JavaScript engine makes the same land.
-import { clamp } from '../../math/vector.ts';
 
 const X_PRIME = 0x27d4eb2d;
 const Z_PRIME = 0x165667b1;
@@ -25,11 +24,6 @@ function tilt(bits: number, x: number, z: number): number {
 const fade = (t: number): number => t * t * t * (t * (t * 6 - 15) + 10);
 
 export const mix = (a: number, b: number, t: number): number => a + (b - a) * t;
-
-export function smoothstep(low: number, high: number, value: number): number {
-  const t = clamp((value - low) / (high - low), 0, 1);
-  return t * t * (3 - 2 * t);
-}
 
 /** Gradient noise with features one unit apart: zero on average, and seldom outside ±1. */
 export function noise(seed: number, x: number, z: number): number {

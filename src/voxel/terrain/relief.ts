@@ -1,4 +1,5 @@
-import { fractal, mix, noise, ridges, smoothstep, subseed } from './noise.ts';
+import { smoothstep } from '../../math/vector.ts';
+import { fractal, mix, noise, ridges, subseed } from './noise.ts';
 import type { TerrainSettings } from './settings.ts';
 
 /** The lie of the land and its climate, as smooth functions of x and z. Lengths are in cells. */
