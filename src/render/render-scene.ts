@@ -25,12 +25,19 @@ export class RenderScene {
   /** Uploads the snapshot's lights, and returns their uniform. */
   #uploadLights: ((usesPhotons: boolean) => Uint32Array) | undefined;
   /** What kernels go on doing once a scene has needed it, so that a batch of files settles on one kernel. */
-  readonly #kept = { VOXEL_DETAILS: false, VOXEL_CUTS: false, VOXEL_BVH: false, SDF_HAS_CUT_OUTS: false };
+  readonly #kept = {
+    VOXEL_DETAILS: false,
+    VOXEL_CUTS: false,
+    VOXEL_BVH: false,
+    SDF_HAS_CUT_OUTS: false,
+    SDF_HAS_IMMERSED: false,
+  };
   /** Kept like those, once a scene has had textures. */
   #textured: ((plain: TracingProgram) => Program) | undefined;
 
   constructor(readonly device: Device) {
     this.geometry = new DeviceScene(device);
+    this.geometry.shapes.tree.showsImmersed = true;
     this.workspace = new Workspace(device);
     this.lights = new DeviceLights(this.geometry);
   }
@@ -150,6 +157,7 @@ export class RenderScene {
     // Voxels learn of their cuts only once the tree is built.
     this.#kept.VOXEL_CUTS ||= shapes.field.cutaways.length > 0;
     this.#kept.SDF_HAS_CUT_OUTS ||= shapes.field.data.hasCutOuts;
+    this.#kept.SDF_HAS_IMMERSED ||= shapes.tree.immersed !== undefined;
   }
 }
 

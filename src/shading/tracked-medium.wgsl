@@ -15,13 +15,14 @@ fn mediumBehind(surface: Surface) -> TrackedMedium {
   return TrackedMedium(surface.medium, surface.id / IDS_A_KIND);
 }
 
-// The hit, with what its ray came through. Shapes that touch are one solid, so a ray may leave a clear one through an
-// opaque one, or never. A body that scatters then goes on in there.
+// The hit, with what its ray came through. An immersed shape only guesses which clear one that is. A ray may never leave
+// a body, or leave it where it is painted opaque, and one that scatters then goes on in there.
 fn inMedium(found: Intersection, tracked: TrackedMedium) -> Intersection {
   var hit = found;
   let isOtherKind = hit.t < FAR && hit.surface.mediumBefore == AIR && hit.surface.id / IDS_A_KIND != tracked.kind;
   let isBuried = hit.t == FAR || (!hit.surface.entering && hit.surface.material.transmission == 0.0);
-  if (isOtherKind || (isBuried && scatteringOf(tracked.body) > 0.0)) {
+  let isImmersed = hit.surface.entering && hit.surface.mediumBefore != AIR && hit.surface.id < IDS_A_KIND;
+  if (isOtherKind || (isImmersed && tracked.body != AIR) || (isBuried && scatteringOf(tracked.body) > 0.0)) {
     hit.surface.mediumBefore = tracked.body;
   }
   return hit;

@@ -188,7 +188,7 @@ fn lightPdfOf(path: Path, hit: Intersection) -> f32 {
 fn addEmission(path: ptr<function, Path>, hit: Intersection, end: Interaction) {
   let ray = (*path).ray;
   let emitted = select(end.emitted, vec3f(0.0), end.vertex.kind == VERTEX_SHADOW_CATCHER);
-  if ((*path).vertices == 0u && !hasFog()) {
+  if ((*path).vertices == 0u && !hasFog() && hit.surface.mediumBefore == AIR) {
     (*path).radiance.clean += emitted;
   } else if (maxChannel(emitted) > 0.0) {
     let technique = lights.alwaysSampled + select(EMITTERS, ENVIRONMENT_MAP, hit.t == FAR);

@@ -11,20 +11,25 @@ import super::no_textures::{textureShape, traceShapes};
 // A new ray leaves a shape by this share of the distance travelled, and at most this share of the shape's size.
 const CLEARANCE: f32 = 2e-4;
 const CLEARANCE_OF_SHAPE: f32 = 2e-3;
+// In a hit's flags.
+const FROM_INSIDE: u32 = 1;
+const IMMERSED: u32 = 2;
 
 fn intersectShapes(ray: Ray, tolerance: f32) -> Hit {
   let found = traceShapes(ray, tolerance);
-  return Hit(found.t, 0u, 0u, found.tape, vec3i(0), u32(found.fromInside), 0u, 0.0, 0u);
+  let flags = select(select(0u, IMMERSED, found.isImmersed), FROM_INSIDE, found.field.fromInside);
+  return Hit(found.field.t, 0u, 0u, found.field.tape, vec3i(0), flags, 0u, 0.0, 0u);
 }
 
 fn occludedShapes(ray: Ray, tolerance: f32) -> bool {
-  return traceShapes(ray, tolerance).t < FAR;
+  return traceShapes(ray, tolerance).field.t < FAR;
 }
 
 fn surfaceShapes(ray: Ray, hit: Hit) -> Surface {
   var surface: Surface;
   surface.position = ray.origin + hit.t * ray.direction;
-  surface.entering = hit.flags == 0u;
+  surface.entering = hit.flags != FROM_INSIDE;
+  surface.mediumBefore = select(0u, sdfGrid.data + sdfGrid.immersedBody, hit.flags == IMMERSED);
   surface.tape = hit.primitive;
   return surface;
 }
@@ -60,7 +65,7 @@ fn finishOnField(ray: Ray, t: f32, start: Surface, isCutFace: bool) -> Surface {
     surface.id = point.step;
     surface.index = point.painted;
     surface.material = point.material;
-    surface.mediumBefore = select(body, 0u, entering);
+    surface.mediumBefore = select(body, surface.mediumBefore, entering);
     surface.medium = select(0u, body, entering);
   }
   return textureShape(surface, point.step, storedMaterialOf(point), ray.direction);

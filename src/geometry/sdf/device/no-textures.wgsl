@@ -1,11 +1,10 @@
 // Shapes with no textures. Scenes that have any take textures.wgsl in place of this.
 import package::geometry::kind::hit::Surface;
-import package::geometry::sdf::trace::analytic::FieldHit;
-import package::geometry::sdf::trace::trace::traceField;
+import package::geometry::sdf::trace::immersed::{ShapeHit, traceWithImmersed};
 import package::math::ray::Ray;
 
-fn traceShapes(ray: Ray, tolerance: f32) -> FieldHit {
-  return traceField(ray, tolerance);
+fn traceShapes(ray: Ray, tolerance: f32) -> ShapeHit {
+  return traceWithImmersed(ray, tolerance);
 }
 
 fn textureShape(surface: Surface, step: u32, stored: u32, direction: vec3f) -> Surface {

@@ -4,9 +4,8 @@ import package::geometry::kind::hit::Surface;
 import package::geometry::kind::no_texturing::applyTexture;
 import package::geometry::sdf::field::point::{FieldProbe, storedMaterialOf, tapePoint};
 import package::geometry::sdf::field::step::sdfGrid;
-import package::geometry::sdf::trace::analytic::FieldHit;
+import package::geometry::sdf::trace::immersed::{ShapeHit, traceWithImmersed};
 import package::geometry::sdf::trace::sphere_tracing::ROUNDING;
-import package::geometry::sdf::trace::trace::traceField;
 import package::material::stored_look::loadStoredTexture;
 import package::material::texture::isCutOut;
 import package::math::constants::FAR;
@@ -20,14 +19,15 @@ var<uniform> sdfHasCutOuts: u32;
 // A ray that has passed this many cut-outs stops at the next.
 const MOST_CUT_OUTS: u32 = 32;
 
-fn traceShapes(whole: Ray, tolerance: f32) -> FieldHit {
+fn traceShapes(whole: Ray, tolerance: f32) -> ShapeHit {
   var ray = whole;
-  var hit: FieldHit;
+  var found: ShapeHit;
   // Read before the loop: lavapipe crashes on a uniform that is first read in it, and again after it.
   let grain = sdfGrid.grain;
   let hasCutOuts = SDF_HAS_CUT_OUTS && sdfHasCutOuts != 0u;
   for (var passed = 0u; passed <= MOST_CUT_OUTS; passed++) {
-    hit = traceField(ray, tolerance);
+    found = traceWithImmersed(ray, tolerance);
+    let hit = found.field;
     if (!hasCutOuts || hit.t == FAR) {
       break;
     }
@@ -47,7 +47,7 @@ fn traceShapes(whole: Ray, tolerance: f32) -> FieldHit {
     let slope = max(abs(dot(point.gradient, ray.direction)), 0.05);
     ray.near = hit.t + (2.0 * abs(point.distance) + noise) / slope;
   }
-  return hit;
+  return found;
 }
 
 fn textureShape(plain: Surface, step: u32, stored: u32, direction: vec3f) -> Surface {
@@ -57,7 +57,7 @@ fn textureShape(plain: Surface, step: u32, stored: u32, direction: vec3f) -> Sur
   }
   var surface = plain;
   if (loadStoredTexture(texture).hasCutOuts != 0u) {
-    surface.mediumBefore = 0u;
+    surface.mediumBefore *= u32(surface.entering);
     surface.medium = 0u;
   }
   let outward = select(-surface.normal, surface.normal, surface.entering);

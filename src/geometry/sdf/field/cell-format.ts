@@ -53,4 +53,7 @@ export const SdfGrid = defineStruct('SdfGrid', {
   reach: 'f32',
   /** 1 if some shape `cuts`. */
   shapesCut: 'u32',
+  /** The header of the grid of opaque shapes that are in clear ones, or 0, and `Immersed.body`. */
+  immersed: 'u32',
+  immersedBody: 'u32',
 });

@@ -6,7 +6,7 @@ import package::geometry::sdf::tree::cell::skipSize;
 import package::geometry::sdf::tree::cut_grid::CUT_GRID;
 import package::math::constants::FAR;
 import package::math::ray::{Ray, countStep, inverseDirection, maxMagnitude, spanInBox};
-import super::sphere_tracing::{ROUNDING, TRACE_TOLERANCE, resumeSphereTrace, sphereTraceStep, startSphereTrace};
+import super::sphere_tracing::{ROUNDING, TRACE_TOLERANCE, noiseAt, resumeSphereTrace, sphereTraceStep, startSphereTrace};
 
 // A point this share of the grid short of a side is already in the next cell.
 const CUT_NUDGE: f32 = 1e-6;
@@ -67,16 +67,13 @@ struct CutCrossing {
   startsKept: bool,
 }
 
-// The first crossing after `ray.near`. From kept space it is sought only as far as `keptFar`, so that to test a point
-// costs one sample at most.
-fn cutCrossing(cut: u32, ray: Ray, keptFar: f32) -> CutCrossing {
+// The first crossing after `ray.near`, which from kept space is sought only until `keptEnd`. `outerShare` is the
+// tolerance outside the grid.
+fn traceCutGrid(cut: u32, ray: Ray, keptEnd: f32, outerShare: f32) -> CutCrossing {
   var trace = startSphereTrace(ray, 0.0);
-  // Looking a little way on leaves no film where a cutter is flush with the voxels.
-  let margin = 16.0 * (trace.noise + ROUNDING * keptFar);
-  let keptEnd = keptFar + margin;
-  trace.clear += margin;
   var cell = CutCell(0u, trace.clear);
   var crossing = FAR;
+  let outer = sdfTree[cut + CUT_GRID_OUTER];
   loop {
     let start = trace.clear;
     if (start >= cell.end) {
@@ -93,12 +90,20 @@ fn cutCrossing(cut: u32, ray: Ray, keptFar: f32) -> CutCrossing {
       trace.side = side;
       resumeSphereTrace(&trace, cell.end);
     } else {
-      crossing = sphereTraceStep(cell.word, ray, cell.end, TRACE_TOLERANCE, &trace);
+      let share = select(TRACE_TOLERANCE, outerShare, cell.word == outer);
+      crossing = sphereTraceStep(cell.word, ray, cell.end, share, &trace);
     }
     if (crossing < FAR || !(trace.clear < ray.far) || (trace.side < 0.0 && start >= keptEnd)) {
       break;
     }
   }
   let startsKept = trace.side < 0.0;
-  return CutCrossing(select(max(crossing, ray.near + margin), FAR, startsKept && crossing > keptEnd), startsKept);
+  return CutCrossing(select(max(crossing, ray.near), FAR, startsKept && crossing > keptEnd), startsKept);
+}
+
+// From kept space a crossing is sought only as far as `keptFar`, so that to test a point costs one sample at most.
+fn cutCrossing(cut: u32, ray: Ray, keptFar: f32) -> CutCrossing {
+  // Looking a little way on leaves no film where a cutter is flush with the voxels.
+  let margin = 16.0 * noiseAt(ray, keptFar);
+  return traceCutGrid(cut, Ray(ray.origin, ray.near + margin, ray.direction, ray.far), keptFar + margin, TRACE_TOLERANCE);
 }

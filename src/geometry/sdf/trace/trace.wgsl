@@ -117,10 +117,14 @@ fn traceTree(ray: Ray, tolerance: f32, side: f32) -> FieldHit {
   return FieldHit(FAR, 0u, trace.side < 0.0);
 }
 
-// The ray's direction must have length 1. From inside the solid, it hits where it leaves.
+fn horizonOf(ray: Ray) -> f32 {
+  return HORIZON * (sdfGrid.reach + maxMagnitude(ray.origin));
+}
+
+// The ray's direction must have length 1. From inside the solid, it hits where it leaves. A miss tells its side too.
 fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
   var hit = FieldHit(FAR, 0u, false);
-  var ray = Ray(whole.origin, whole.near, whole.direction, min(whole.far, HORIZON * (sdfGrid.reach + maxMagnitude(whole.origin))));
+  var ray = Ray(whole.origin, whole.near, whole.direction, min(whole.far, horizonOf(whole)));
   // Only a ray inside the solid takes more than one turn: one for each analytic shape that it enters or leaves.
   while (SDF_HAS_SHAPES && ray.near < ray.far) {
     let noise = noiseAt(ray, ray.near);
@@ -147,5 +151,5 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
     hit = FieldHit(next.t, next.tape, true);
     ray.near = next.t;
   }
-  return FieldHit(FAR, 0u, false);
+  return FieldHit(FAR, 0u, hit.fromInside);
 }

@@ -120,10 +120,14 @@ export function binSteps(tape: Uint32Array, { boxes }: StepList, grid: Grid, ran
   });
 }
 
-/** The tape for all of space outside the bounded shapes' boxes. */
-export function unboundedTape(tape: Uint32Array, list: StepList): Uint32Array {
+/** A tape with only some of its shapes, and the words that act on those. */
+export function tapeOfShapes(tape: Uint32Array, isKept: (step: number) => boolean): Uint32Array {
   return distribute(tape, [1, 1, 1], (step, ranges, at) => {
     ranges.fill(0, at, at + 6);
-    return !hasFiniteBox(list.boxes, 6 * step);
+    return isKept(step);
   }).words;
 }
+
+/** The tape for all of space outside the bounded shapes' boxes. */
+export const unboundedTape = (tape: Uint32Array, { boxes }: StepList): Uint32Array =>
+  tapeOfShapes(tape, (step) => !hasFiniteBox(boxes, 6 * step));

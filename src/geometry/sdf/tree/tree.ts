@@ -13,6 +13,7 @@ import { shapes as vocabulary } from '../vocabulary.ts';
 import { chooseAnalytic, keptAnalytic, tapeWithout } from './analytic-shapes.ts';
 import { CUT_GRID, cutDetail, cutHeader, isMoved, isSameTape, masksAlike } from './cut-grid.ts';
 import { cellCountOf, gridFields, holds, reachOf } from './grid.ts';
+import { findImmersed, type Immersed } from './immersed.ts';
 import { type Detail, isSameTree, MOST_RAYS, NO_GRID, type Plan, planTree } from './plan.ts';
 import { Pruner, type TreeKernels } from './pruner.ts';
 import { type BinPass, type Span, TapeGrid } from './tape-grid.ts';
@@ -56,8 +57,12 @@ export class SdfTree {
   audit: Promise<void> | undefined;
   /** Whether the kernels ran out of room. The tree is still right, and the next update makes it fast. */
   cramped = false;
+  /** Whether rays in a clear shape meet the opaque ones. Pictures want that; queries are about the one solid. */
+  showsImmersed = false;
   readonly #pruner: Pruner;
   #shapes: TapeGrid | undefined;
+  #immersed: { readonly version: number; readonly found: Immersed | undefined } | undefined;
+  /** One for each route, and then any of immersed shapes, which is kept and traced as theirs are. */
   #cutaways: TapeGrid[] = [];
   #routes: readonly string[] = [];
   #allowedWords = 0;
@@ -79,6 +84,15 @@ export class SdfTree {
     return this.#shapes?.plan ?? NO_GRID;
   }
 
+  /** That of the field as it is now, which may be ahead of the tree. */
+  get immersed(): Immersed | undefined {
+    const { version } = this.field;
+    if (this.showsImmersed && this.#immersed?.version !== version) {
+      this.#immersed = { version, found: findImmersed(this.field) };
+    }
+    return this.#immersed?.found;
+  }
+
   /** The `sdfGrid` uniform. `data` is the address of the field's data in the pool. */
   uniform(data: number, grid = this.#shapes): Uint32Array {
     const { origin, margin, survey } = this.field;
@@ -88,8 +102,10 @@ export class SdfTree {
     const reach = Math.max(survey.remotest, finest, reachOf(plan), ...corners.map(Math.abs));
     const shapesCut = Number([...this.field.usage.shapes].some((index) => vocabulary[index].cuts));
     const grain = 4e-7 * finest;
+    const immersed = this.#cutaways.length > this.#routes.length ? headerAddress(this.#routes.length) : 0;
+    const own = { origin, data, margin, grain, reach, shapesCut, immersed, immersedBody: this.immersed?.body ?? 0 };
     // Spreads here would take a tenth of a small brush stroke's time.
-    return SdfGrid.pack(Object.assign({ origin, data, margin, grain, reach, shapesCut }, addresses, gridFields(plan)));
+    return SdfGrid.pack(Object.assign(own, addresses, gridFields(plan)));
   }
 
   update(changes: Changes, detail: Detail, builder: Builder): void {
@@ -134,12 +150,12 @@ export class SdfTree {
 
   #build(detail: Detail, room: number, builder: Builder): void {
     const { list, origin } = this.field;
-    const tapes = cutTapesOf(this.field);
+    const tapes = this.#withImmersed([...cutTapesOf(this.field).values()]);
     // A region's cells are read for their distances, so they hold every shape.
     const analytic = detail.rays > 0 && !detail.region ? chooseAnalytic(list, this.field.survey) : [];
     const shapes = new TapeGrid(list, list.tape(), this.#surveyWithout(analytic), detail, room, analytic);
-    const cutaways = [...tapes.values()].map(
-      (tape) => new TapeGrid(list, tape, survey(tape, list, origin), cutDetail(detail, tape, tapes.size), 0),
+    const cutaways = tapes.map(
+      (tape) => new TapeGrid(list, tape, survey(tape, list, origin), cutDetail(detail, tape, tapes.length), 0),
     );
     [this.#shapes, this.#cutaways, this.cramped] = [shapes, cutaways, false];
     this.#nameCutaways();
@@ -181,15 +197,17 @@ export class SdfTree {
   /** Prunes again what the changes touch. Returns false if a full build is better, or needed. */
   #edit(shapes: TapeGrid, survey: Survey, changes: Changes, isReworded: boolean, builder: Builder): boolean {
     const { list, cutaways } = this.field;
-    if (cutaways.length !== this.#cutaways.length || (isReworded && !shapes.outlivesRewording(survey))) return false;
+    if (cutaways.length !== this.#routes.length || (isReworded && !shapes.outlivesRewording(survey))) return false;
     const isHeadStale = isReworded || survey.unbounded !== shapes.survey.unbounded;
     [shapes.tape, shapes.survey] = [list.tape(), survey];
     const passes = shapes.edit(changes);
     if (!passes || (isHeadStale && !this.#writeHead(shapes))) return false;
-    const tapes = isReworded ? [...cutTapesOf(this.field).values()] : this.#cutaways.map(({ tape }) => tape);
+    const tapes = this.#withImmersed(
+      isReworded ? [...cutTapesOf(this.field).values()] : cutaways.map((_, index) => this.#cutaways[index].tape),
+    );
     const editCutaway = (tape: Uint32Array, index: number): boolean =>
       this.#editCutaway(index, tape, cutDetail(shapes.detail, tape, tapes.length), changes, builder);
-    if (!tapes.every(editCutaway)) return false;
+    if (tapes.length !== this.#cutaways.length || !tapes.every(editCutaway)) return false;
     if (cutaways !== this.#routes) this.#nameCutaways();
     this.#prune(shapes, passes, builder);
     if (this.#hasCells && ++this.#edits % EDITS_AN_AUDIT === 0) {
@@ -208,8 +226,10 @@ export class SdfTree {
     const surveyed = survey(tape, list, origin);
     const isHeld = holds(grid.plan, surveyed.detailed);
     const isAlike = detail.rays === grid.detail.rays && masksAlike(tape, grid.tape) && grid.outlivesRewording(surveyed);
+    // Shapes come and go from the immersed tape as others move, and the changes do not have their boxes.
+    const isEditable = !isReworded || (isAlike && index < this.#routes.length);
     [grid.tape, grid.survey] = [tape, surveyed];
-    let passes = isHeld && (!isReworded || isAlike) ? grid.edit(changes) : undefined;
+    let passes = isHeld && isEditable ? grid.edit(changes) : undefined;
     if (!passes) {
       grid = new TapeGrid(list, tape, surveyed, detail, isHeld ? 0 : ROOM_TO_MOVE);
       this.#cutaways[index] = grid;
@@ -219,6 +239,11 @@ export class SdfTree {
     this.device.write(this.buffer, 4 * headerAddress(index), cutHeader(grid));
     this.#prune(grid, passes, builder);
     return true;
+  }
+
+  #withImmersed(cutTapes: Uint32Array[]): Uint32Array[] {
+    const { immersed } = this;
+    return immersed ? [...cutTapes, immersed.tape] : cutTapes;
   }
 
   #nameCutaways(): void {
