@@ -1,6 +1,5 @@
 // Builds dist/: build.ts [--no-types] [--no-studio]. A step whose sources have not changed since it last ran is skipped.
 import { execFileSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { join, relative } from 'node:path';
@@ -10,6 +9,7 @@ import { esmExternalRequirePlugin } from 'rolldown/plugins';
 import { licencesPlugin } from './licences-plugin.ts';
 import { nodeDevicePlugin, nodeImagePlugin } from './node-plugin.ts';
 import { sourcePlugins } from './plugins.ts';
+import { hashOfSources } from './sources.ts';
 
 /** Entries that are built twice: for Node into dist/, and for browsers into dist/web/. */
 const PORTABLE_ENTRIES = { index: 'src/index.ts' };
@@ -124,18 +124,6 @@ function declareTypes(): void {
 async function buildStudio(): Promise<void> {
   const vite = await import('vite');
   await vite.build({ configFile: 'studio/vite.config.ts' });
-}
-
-function hashOfSources(more: readonly string[]): string {
-  const hash = createHash('sha256');
-  const files = ['src', 'scripts', ...more]
-    .flatMap((folder) => readdirSync(folder, { recursive: true, withFileTypes: true }))
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-  for (const file of [...files.sort(), 'package.json', 'package-lock.json', 'tsconfig.json', 'tsconfig.build.json']) {
-    hash.update(file).update(readFileSync(file));
-  }
-  return hash.digest('hex');
 }
 
 async function step(name: string, work: () => void | Promise<void>, folders: string[] = []): Promise<void> {

@@ -1,3 +1,5 @@
+import type { CompiledProgram } from '../src/device/program.ts';
+
 /** A character for each byte gzips a quarter smaller than base64. From here on, the common small bytes need no escape. */
 const FIRST_CHARACTER = 35;
 
@@ -8,3 +10,9 @@ export const wasmBytesCode = (wasm: Uint8Array): string =>
     'const wasm = new Uint8Array(text.length);',
     `for (let index = 0; index < text.length; index++) wasm[index] = text.charCodeAt(index) - ${FIRST_CHARACTER};`,
   ].join('\n');
+
+/** A module that exports the program. Its bytes are decoded on first use, since a process runs few of those that it imports. */
+export const compiledProgramCode = ({ wasm, ...rest }: CompiledProgram): string =>
+  `function decode() {\n${wasmBytesCode(wasm)}\nreturn wasm;\n}
+let decoded;
+export default { get wasm() { return decoded ??= decode(); }, ${JSON.stringify(rest).slice(1, -1)} };`;

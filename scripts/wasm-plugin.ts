@@ -1,30 +1,44 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'rolldown';
-import type { compile } from '../src/device/cpu/compiler/compile.ts';
-import { wasmBytesCode } from './bytes-code.ts';
+import { getOrInsert } from '../src/base/collections.ts';
+import { importsIn } from './sources.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 const SUFFIX = '?wasm';
-const sourceFile = (path: string): string => JSON.stringify(fileURLToPath(new URL(`../src/${path}`, import.meta.url)));
-const COMPILER = `export { compile } from ${sourceFile('device/cpu/compiler/compile.ts')};`;
+const SOURCE = fileURLToPath(new URL('../src', import.meta.url));
 const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
+const fileOf = (id: string): string => resolve(id.slice(0, -SUFFIX.length));
+const sourceFile = (path: string): string => JSON.stringify(join(SOURCE, path));
+
+/** With the code that writes its result, so that a change to either compiles every program again. */
+const COMPILER = `import { compile } from ${sourceFile('device/cpu/compiler/compile.ts')};
+import { compiledProgramCode } from ${sourceFile('../scripts/bytes-code.ts')};
+export default (source) => compiledProgramCode(compile(source));`;
 
 /** Synchronous queries cannot wait for any part to load, so a program has all of them, unless it says otherwise. */
-const wholeProgramIn = (file: string): string => `import * as program from ${JSON.stringify(file)};
-import { link } from ${sourceFile('device/program.ts')};
+const linkerOf = (files: readonly string[]): string => `import { link } from ${sourceFile('device/program.ts')};
 import { withKinds } from ${sourceFile('accel/traversal.ts')};
 import { loadKinds } from ${sourceFile('geometry/kinds.ts')};
 import { withInterpreters } from ${sourceFile('geometry/sdf/expression/link.ts')};
 import { withSmoothFields } from ${sourceFile('geometry/smooth/field/link.ts')};
-await loadKinds();
-const { default: source, isForShapesAlone } = { ...program };
-export default link(isForShapesAlone ? source : withSmoothFields(withInterpreters(withKinds({ source }).source))).code;`;
+const programs = { ${files.map((file) => JSON.stringify(file)).map((path) => `${path}: () => import(${path})`)} };
+export default async (file) => {
+  await loadKinds();
+  const { default: source, isForShapesAlone } = await programs[file]();
+  return link(isForShapesAlone ? source : withSmoothFields(withInterpreters(withKinds({ source }).source))).code;
+};`;
+
+interface Tool {
+  readonly code: string;
+  readonly files: readonly string[];
+  run(input: string): string | Promise<string>;
+}
 
 /** Source files import `.wgsl`, so Node can run them only as a bundle. */
-async function bundle(entry: string): Promise<{ code: string; files: string[] }> {
+async function bundle(entry: string): Promise<Tool> {
   const [input, unused] = ['\0entry', '\0unused'];
   const isEntry = (id: string): boolean => id === input;
   const entryPlugin: Plugin = {
@@ -41,22 +55,28 @@ async function bundle(entry: string): Promise<{ code: string; files: string[] }>
     write: false,
     output: { codeSplitting: false },
   });
-  return { code: output[0].code, files: output[0].moduleIds.filter((id) => isAbsolute(id)) };
+  const { code, moduleIds } = output[0];
+  // The name stands in stack traces for the module's address, which is all of its code.
+  const base64 = Buffer.from(`${code}\n//# sourceURL=wasm-plugin`).toString('base64');
+  const { default: run } = await import(`data:text/javascript;base64,${base64}`);
+  return { code, files: moduleIds.filter((id) => isAbsolute(id)), run };
 }
 
-/** `name` stands in stack traces for the module's address, which is all of its code. */
-const evaluate = <Exports>(code: string, name: string): Promise<Exports> =>
-  import(`data:text/javascript;base64,${Buffer.from(`${code}\n//# sourceURL=${name}`).toString('base64')}`);
+/** By entry. Every build of a process shares them. */
+const tools = new Map<string, Promise<Tool>>();
+const toolOf = (entry: string): Promise<Tool> => getOrInsert(tools, entry, () => bundle(entry));
 
-/** The bytes are decoded on first use, since a process runs few of the programs that it imports. */
-async function compileToModule(compiler: string, source: string): Promise<string> {
-  const { wasm, ...rest } = (await evaluate<{ compile: typeof compile }>(compiler, 'compiler')).compile(source);
-  return `function decode() {\n${wasmBytesCode(wasm)}\nreturn wasm;\n}
-let decoded;
-export default { get wasm() { return decoded ??= decode(); }, ${JSON.stringify(rest).slice(1, -1)} };`;
+/** They import much the same modules, so one bundle links them all. */
+let enginePrograms: string[] | undefined;
+
+function programsWith(file: string): string[] {
+  enginePrograms ??= importsIn([SOURCE])
+    .filter((id) => id.endsWith(SUFFIX))
+    .map(fileOf);
+  return enginePrograms.includes(file) ? enginePrograms : [file];
 }
 
-async function cached(key: string, make: () => Promise<string>): Promise<string> {
+async function cached(key: string, make: () => string | Promise<string>): Promise<string> {
   const path = join(CACHE, createHash('sha256').update(key).digest('hex'));
   const stored = await readFile(path, 'utf8').catch(() => undefined);
   if (stored) return stored;
@@ -70,7 +90,6 @@ async function cached(key: string, make: () => Promise<string>): Promise<string>
 
 /** Imports `FILE?wasm` as the `CompiledProgram` of the source that is the file's default export. */
 export function wasmPlugin(): Plugin & { enforce: 'pre' } {
-  let compiler: ReturnType<typeof bundle> | undefined;
   return {
     name: 'wasm',
     enforce: 'pre',
@@ -84,13 +103,16 @@ export function wasmPlugin(): Plugin & { enforce: 'pre' } {
     load: {
       filter: { id: /\?wasm$/ },
       async handler(id) {
-        compiler ??= bundle(COMPILER);
-        const [program, { code }] = await Promise.all([bundle(wholeProgramIn(id.slice(0, -SUFFIX.length))), compiler]);
-        for (const file of program.files) this.addWatchFile(file);
-        const { default: source } = await evaluate<{ default: string }>(program.code, 'program');
-        const key = [code, compileToModule, wasmBytesCode, source].join();
-        return { code: await cached(key, () => compileToModule(code, source)), moduleType: 'js' };
+        const file = fileOf(id);
+        const [linker, compiler] = await Promise.all([toolOf(linkerOf(programsWith(file))), toolOf(COMPILER)]);
+        for (const used of linker.files) this.addWatchFile(used);
+        const source = await linker.run(file);
+        return { code: await cached(compiler.code + source, () => compiler.run(source)), moduleType: 'js' };
       },
+    },
+    watchChange() {
+      tools.clear();
+      enginePrograms = undefined;
     },
   };
 }

@@ -2,17 +2,17 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'rolldown';
-import { gives, parseWgsl, type WgslImport } from './wgsl-module.ts';
+import { getOrInsert } from '../src/base/collections.ts';
+import { gives, type ParsedWgsl, parseWgsl, type WgslImport } from './wgsl-module.ts';
 
 const PACKAGE = fileURLToPath(new URL('../src', import.meta.url));
 
-const declarations = new Map<string, ReadonlySet<string>>();
+/** By text, so that every build of a process shares them, and an edit is seen. */
+const parsed = new Map<string, ParsedWgsl>();
+const parseOnce = (text: string, file: string): ParsedWgsl => getOrInsert(parsed, text, () => parseWgsl(text, file));
 
-function declaredIn(file: string): ReadonlySet<string> {
-  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  if (!declarations.has(text)) declarations.set(text, parseWgsl(text, file).declared);
-  return declarations.get(text) as ReadonlySet<string>;
-}
+const declaredIn = (file: string): ReadonlySet<string> =>
+  parseOnce(existsSync(file) ? readFileSync(file, 'utf8') : '', file).declared;
 
 /** The `.wgsl` file of that path if it declares the name, and otherwise the `.ts` file. */
 export function fileOfImport({ path, name }: WgslImport, importer: string): string {
@@ -25,7 +25,7 @@ export function fileOfImport({ path, name }: WgslImport, importer: string): stri
 const structLoadedBy = (name: string): string | undefined => /^load([A-Z]\w*)$/.exec(name)?.[1];
 
 function moduleCode(text: string, id: string): string {
-  const { module, imports, free } = parseWgsl(text, id);
+  const { module, imports, free } = parseOnce(text, id);
   const files = imports.map((item) => fileOfImport(item, id));
   const isWgsl = (index: number): boolean => files[index].endsWith('.wgsl');
   for (const name of free) {
