@@ -25,6 +25,9 @@ import {
 } from '../formats/support/packs.ts';
 import { workplace } from './workplace.ts';
 
+// So that a test can spy on its exports.
+vi.mock('../../src/node/files.ts', async (original) => ({ ...(await original()) }));
+
 const ore = (texel) => cubeBlock('mod:ore', picture(1, texel));
 const SCHEMATIC = schematicOf(['mod:ore']);
 const TEXTURE = 'assets/mod/textures/block/ore.png';

@@ -1,0 +1,67 @@
+// Vitest's module runner takes a second to load src/ into each test file, and makes every call between modules slow.
+// So tests import it from one bundle, which each file's own process loads afresh.
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { build } from 'rolldown';
+import { nodeImagePlugin } from '../../scripts/node-plugin.ts';
+import { sourcePlugins } from '../../scripts/plugins.ts';
+import { hashOfSources, importsIn } from '../../scripts/sources.ts';
+
+const SOURCE = resolve('src') + sep;
+const CACHE = resolve('.cache/tests');
+
+const nameOf = (id) => relative(SOURCE, id).replace('?', '.');
+
+/** Makes an entry of each module that is imported from outside src/, and gives their files by id. */
+async function bundle() {
+  const ids = importsIn(['test', 'bench', 'scripts']).filter(
+    (id) => id.startsWith(SOURCE) && existsSync(id.split('?')[0]),
+  );
+  const key = createHash('sha256')
+    .update([hashOfSources(), ids, readFileSync(import.meta.filename)].join())
+    .digest('hex');
+  if (!existsSync(join(CACHE, key))) {
+    const draft = `${CACHE}-${process.pid}`;
+    await build({
+      input: Object.fromEntries(ids.map((id) => [nameOf(id), id])),
+      platform: 'node',
+      plugins: [nodeImagePlugin, ...sourcePlugins()],
+      external: (id) => !/^(\.|\0|zod|emscripten\/|game-data\/|.*\?bytes$)/.test(id) && !isAbsolute(id),
+      checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
+      output: {
+        dir: join(draft, key),
+        sourcemap: true,
+        sourcemapExcludeSources: true,
+        // What the package loads on demand stays apart.
+        codeSplitting: { groups: [{ name: 'engine', test: /src.index\.ts$/ }] },
+      },
+    });
+    rmSync(CACHE, { recursive: true, force: true });
+    renameSync(draft, CACHE);
+  }
+  return new Map(ids.map((id) => [id, join(CACHE, key, `${nameOf(id)}.js`)]));
+}
+
+/** Resolves imports of src/ to the bundle, except in watch mode, which follows single modules. */
+export function bundlePlugin() {
+  let isWatching = false;
+  let files: ReturnType<typeof bundle> | undefined;
+  return {
+    name: 'bundle',
+    enforce: 'pre',
+    config: () => ({ test: { server: { deps: { external: [/\.cache\/tests\//] } } } }),
+    configureVitest({ vitest }) {
+      isWatching = vitest.config.watch;
+    },
+    async resolveId(source, importer) {
+      if (isWatching || !importer || !(source.startsWith('.') || isAbsolute(source))) return undefined;
+      const id = resolve(importer, '..', source);
+      // A compiled program imports nothing, but Vite resolves the files that it was made from.
+      if (!id.startsWith(SOURCE) || importer.endsWith('?wasm')) return undefined;
+      files ??= bundle();
+      // Loaded by itself, it would have its own copy of the engine's state.
+      return (await files).get(id) ?? this.error(`${id} is not in the tests' bundle. Import it from a .ts file too.`);
+    },
+  };
+}
