@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { encode, load } from '../../src/formats/load.ts';
 import { add, length, normalize, scale, subtract } from '../../src/math/vector.ts';
+import { dataFile, hasData } from '../support/data.ts';
 import { seededRandom } from '../support/random.ts';
 import { binaryStl, cubeTriangles, texturedGltf, triangleObj } from './mesh-files.ts';
 import { cornersOfStl, exported, solidOf } from './support.ts';
@@ -115,3 +117,15 @@ test.each(['a.stl', 'a.glb'])(
     expect(report.triangles).toBeLessThan(15_000);
   },
 );
+
+test.skipIf(!hasData)('where Newton steps overshoot, the error is still that to the nearest point', async () => {
+  const files = { 'parts/a.stl': readFileSync(dataFile('corpus/stl/trimesh_teapot.stl')) };
+  const scene = await sceneOf([{ ...node, resolution: 64 }], files);
+  const { min, max } = scene.bounds();
+  const tolerance = Math.max(...subtract(max, min)) / 500;
+  const warnings = [];
+  const { report } = await encode(scene, 'b.stl', { tolerance, onWarning: (message) => warnings.push(message) });
+  // Dense samples of every triangle find 0.9 of the tolerance.
+  expect(report.error / tolerance).toBeCloseTo(0.9, 1);
+  expect(warnings).toEqual([]);
+});

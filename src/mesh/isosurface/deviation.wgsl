@@ -3,7 +3,7 @@ import package::math::constants::FAR;
 import package::math::geometry::unitOrZero;
 import super::field::{LEAST_SLOPE, cellScale, fieldValue, hasFunctions, largest, meshJob, tangentAt};
 import super::kernel_io::{CREASE_WORDS, DEVIATION_WORDS, NO_POINT, TRIANGLE_WORDS, WITHIN};
-import super::projection::{nearbySurface, projectOnSurface};
+import super::projection::{nearbySurface, nearerSurface, projectOnSurface};
 import super::sharp_features::{findFeature, planeThrough, tangentPlane};
 import super::signs::{inputPoint, inputVector, meshOutput, storeVector};
 
@@ -137,28 +137,43 @@ fn measureTriangles(@builtin(global_invocation_id) id: vec3u) {
     edge = select(edge, part, part != WITHIN && abs(peaks[part].w) > abs(peaks[edge].w));
   }
   let highest = max(abs(peaks[WITHIN].w), abs(peaks[edge].w));
-  let isWithin = abs(peaks[WITHIN].w) > EDGE_BIAS * abs(peaks[edge].w);
-  var place = select(edge, WITHIN, isWithin);
-  let worst = peaks[place];
-  let start = corners * worst.xyz;
+  let worst = select(edge, WITHIN, abs(peaks[WITHIN].w) > EDGE_BIAS * abs(peaks[edge].w));
+  var chosen = worst;
   var error = highest / slope;
-  var point = start;
-  // A function's values may be any share of the distance.
-  let trusted = select(0.9, select(PROBED_SHARE, 0.05, hasFunctions()), isThorough);
-  if (error > trusted * meshJob.tolerance) {
+  var found = vec4f(corners * peaks[worst].xyz, 0.0);
+  // A function's values may be any share of the distance. A sampled shape's slope differs from one peak to the next, so
+  // each is measured.
+  let isSampled = isThorough && meshJob.hasSamples != 0u;
+  let trusted = select(0.9, select(select(PROBED_SHARE, 0.4, isSampled), 0.05, hasFunctions()), isThorough);
+  let turns = u32(error > trusted * meshJob.tolerance) * select(1u, 4u, isSampled);
+  for (var turn = 0u; turn < turns; turn++) {
+    let part = (worst + turn) % 4u;
+    let value = peaks[part].w;
+    if (turn > 0u && abs(value) <= trusted * allowed) {
+      continue;
+    }
+    let start = corners * peaks[part].xyz;
     let facing = unitOrZero(cross(corners[1] - corners[0], corners[2] - corners[0]));
     // The corners are on the surface, so a point that is farther than those is not the nearest.
-    let found = nearbySurface(start, worst.w, facing, longest);
-    point = found.xyz;
-    place = select(NO_POINT, place, found.w < longest);
-    error = distance(point, start) * highest / max(abs(worst.w), 1e-20);
+    var near = nearbySurface(start, value, facing, longest);
+    if (isSampled && near.w > meshJob.tolerance) {
+      near = nearerSurface(start, value, select(-facing, facing, value < 0.0), near);
+    }
+    let gap = distance(near.xyz, start) * select(highest / max(abs(value), 1e-20), 1.0, isSampled);
+    if (turn == 0u || near.w > select(1.0, EDGE_BIAS, part == WITHIN) * found.w) {
+      chosen = part;
+      found = near;
+    }
+    error = select(max(error, gap), gap, turn == 0u);
   }
   error = min(error, longest);
-  if (error > meshJob.tolerance && !isWithin && meshJob.seeksEdges != 0u) {
+  var point = found.xyz;
+  if (error > meshJob.tolerance && chosen != WITHIN && meshJob.seeksEdges != 0u) {
     cellScale = featureScale();
-    let crease = creaseOver(corners * onEdge(edge, 0.0) / cellScale, corners * onEdge(edge, 1.0) / cellScale);
+    let crease = creaseOver(corners * onEdge(chosen, 0.0) / cellScale, corners * onEdge(chosen, 1.0) / cellScale);
     point = select(cellScale * crease, point, crease.x == FAR);
   }
+  let place = select(NO_POINT, chosen, turns == 0u || found.w < longest);
   storeDeviation(id.x, point, error, place);
 }
 

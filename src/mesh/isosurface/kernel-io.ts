@@ -25,6 +25,8 @@ export const MeshJob = defineStruct('MeshJob', {
   isThorough: 'u32',
   /** Whether the field has a user's function, whose value may be near 0 where there is no surface. */
   hasFunctions: 'u32',
+  /** Whether it has a mesh or a smooth world, whose slope changes from one cell of its samples to the next. */
+  hasSamples: 'u32',
   /** A bit for each shape whose formula hides no small feature. */
   simpleShapes: 'u32',
   /** The most that the mesh may stray. */

@@ -1,4 +1,5 @@
 // Takes points to the surface. Lengths are in cells.
+import package::shading::sampling::{basisAround, onCircle};
 import super::field::{LEAST_SLOPE, cellScale, fieldValue, hasFunctions, meshJob, tangentAt};
 
 const NEWTON_STEPS: u32 = 6;
@@ -7,6 +8,9 @@ const SEARCH_GROWTH: f32 = 1.5;
 const BISECTIONS: u32 = 6;
 // A few units in the last place of a coordinate.
 const COORDINATE_NOISE: f32 = 2e-4;
+// A search around a direction tries this many on a cone, and then as many on a cone half as wide around the best.
+const CONE_RAYS: u32 = 6;
+const CONES: u32 = 3;
 
 struct Projection {
   point: vec3f,
@@ -72,6 +76,29 @@ fn nearbySurface(start: vec3f, value: f32, facing: vec3f, reach: f32) -> vec4f {
     nearest = select(nearest, vec4f(start + along * direction, along), along < nearest.w);
     if (along == guess) {
       break;
+    }
+  }
+  return nearest;
+}
+
+// Across the creases of a sampled field, Newton's method can end far from the nearest point. So this looks for a change of
+// sign that is nearer than `found`, around the direction `ahead`.
+fn nearerSurface(start: vec3f, value: f32, ahead: vec3f, found: vec4f) -> vec4f {
+  let side = select(1.0, -1.0, value < 0.0);
+  var nearest = found;
+  var best = ahead;
+  var axes = basisAround(ahead);
+  var tangent = 1.2;
+  for (var ray = 0u; ray <= CONES * CONE_RAYS; ray++) {
+    let direction = normalize(axes * vec3f(f32(ray > 0u) * tangent * onCircle(f32(ray % CONE_RAYS) / f32(CONE_RAYS)), 1.0));
+    let along = distanceToCrossing(start, direction, side, abs(value), nearest.w);
+    if (along < nearest.w) {
+      nearest = vec4f(start + along * direction, along);
+      best = direction;
+    }
+    if (ray > 0u && ray % CONE_RAYS == 0u) {
+      axes = basisAround(best);
+      tangent *= 0.4;
     }
   }
   return nearest;

@@ -3,7 +3,13 @@ import type { Program } from '../../device/program.ts';
 import type { StructValues } from '../../device/struct.ts';
 import { DeviceSdf } from '../../geometry/sdf/device/device-sdf.ts';
 import type { FieldSource } from '../../geometry/sdf/node.ts';
-import { CUSTOM_SHAPE, INTERPRETED_SHAPES, shapeIndexOf } from '../../geometry/sdf/vocabulary.ts';
+import {
+  CUSTOM_SHAPE,
+  INTERPRETED_SHAPES,
+  MESH_SHAPE,
+  SMOOTH_SHAPE,
+  shapeIndexOf,
+} from '../../geometry/sdf/vocabulary.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { add, perAxis, scale, splat, type Vec3 } from '../../math/vector.ts';
 import { inBatches } from '../batches.ts';
@@ -281,6 +287,7 @@ export class Sampler {
       simpleShapes: SIMPLE_SHAPES,
       ...this.accuracy,
       hasFunctions: Number(this.hasFunctions),
+      hasSamples: Number([MESH_SHAPE, SMOOTH_SHAPE].some((shape) => sdf.field.usage.shapes.has(shape))),
       withMaterials: Number(switches.withMaterials ?? false),
       seeksEdges: Number(switches.seeksEdges ?? false),
       isThorough: Number(switches.isThorough ?? false),
