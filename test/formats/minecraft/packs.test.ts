@@ -134,6 +134,31 @@ test("only a lamp's bright texels glow, or the elements that say so", async () =
   expect(at(1).quads.map(({ emission }) => emission > 0)).toEqual([...Array(6).fill(false), ...Array(6).fill(true)]);
 });
 
+describe('an unshaded box whose faces look inwards', () => {
+  const face = { texture: 'mod:block/ore' };
+  const inverted = (low, high) => ({ ...cubeOf(face), from: [high, high, high], to: [low, low, low], shade: false });
+  const quadsWith = async (hull, texels = picture(1, RED)) => {
+    const elements = [{ ...cubeOf(face), from: [7, 7, 7], to: [9, 9, 9] }, hull];
+    const pack = { ...cubeBlock('mod:ore', texels), 'mod/models/block/ore.json': { elements } };
+    return (await readWithPacks(['mod:ore'], pack)).at(0).quads;
+  };
+
+  test('glows with what it holds if it is small, and reflects little', async () => {
+    const quads = await quadsWith(inverted(6.5, 9.5));
+    expect(quads.map(({ emission }) => emission)).toEqual(Array(12).fill(1));
+    expect(quads.map(({ texture }) => 'tint' in texture)).toEqual([...Array(6).fill(false), ...Array(6).fill(true)]);
+  });
+
+  test('is left out if it is large', async () => {
+    expect(await quadsWith(inverted(0, 16))).toHaveLength(6);
+  });
+
+  test('stays as it is if light passes through it', async () => {
+    const quads = await quadsWith(inverted(0, 16), picture(2, RED, [0, 0, 0, 0]));
+    expect(quads.map(({ emission }) => emission)).toEqual(Array(12).fill(undefined));
+  });
+});
+
 test('partly clear textures are see-through, and the others are cut out', async () => {
   const { at } = await readWithPacks(['mod:jelly', 'glass'], {
     ...cubeBlock('mod:jelly', picture(1, [0, 200, 0, 100])),

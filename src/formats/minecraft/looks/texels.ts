@@ -1,7 +1,7 @@
 // What a block's look takes from the texels of its textures.
 import { getOrInsert } from '../../../base/collections.ts';
 import { TextureImage } from '../../../material/texture-image.ts';
-import { perAxis, smoothstep, type Vec3 } from '../../../math/vector.ts';
+import { clamp, perAxis, smoothstep, type Vec2, type Vec3 } from '../../../math/vector.ts';
 
 export interface TexelFacts {
   /** In sRGB, weighted by alpha. */
@@ -38,6 +38,19 @@ export const factsOf = (image: TextureImage): TexelFacts =>
     }
     return { mean: perAxis((channel) => sums[channel] / (255 * coverage || 1)), isTranslucent: balance > 0, peak };
   });
+
+/** Whether no light passes between two corners, in sixteenths of the picture. A missing picture is a plain colour. */
+export function isOpaqueAt(image: TextureImage | undefined, from: Vec2, to: Vec2): boolean {
+  if (!image) return true;
+  const [[left, right], [top, bottom]] = [image.width, image.height].map((size, axis) => {
+    const [low, high] = [Math.min, Math.max].map((pick) => (size * pick(from[axis], to[axis])) / 16);
+    return [clamp(Math.floor(low), 0, size - 1), clamp(Math.ceil(high), 1, size)];
+  });
+  for (let y = top; y < bottom; y++) {
+    for (let x = left; x < right; x++) if (image.data[4 * (y * image.width + x) + 3] < OPAQUE_FROM) return false;
+  }
+  return true;
+}
 
 const derived = new WeakMap<TextureImage, Map<string, TextureImage>>();
 

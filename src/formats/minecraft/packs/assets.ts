@@ -73,6 +73,7 @@ const element = z.object({
     }),
   ),
   faces: z.object({ down: face, up: face, north: face, south: face, west: face, east: face }),
+  shade: z.catch(z.optional(z.boolean()), undefined),
   light_emission: z.optional(number),
 });
 

@@ -16,6 +16,7 @@ export interface BakedQuad {
   readonly tint?: string;
   /** From 0 to 15. */
   readonly lightEmission?: number;
+  readonly isUnshaded?: boolean;
 }
 
 const CENTRE: Vec3 = [8, 8, 8];
@@ -149,6 +150,7 @@ export function bakeModel({ elements = [], textures }: Model, { x = 0, y = 0, z 
         tintindex: (face.tintindex ?? -1) >= 0 ? face.tintindex : undefined,
         tint: face.tint,
         lightEmission: element.light_emission,
+        isUnshaded: element.shade === false,
       });
     }
   }

@@ -38,6 +38,8 @@ export interface Element {
   readonly faces: { readonly [Name in FaceName]?: Face };
   /** A light level from 0 to 15. */
   readonly light_emission?: number;
+  /** False where the game lights every face alike. */
+  readonly shade?: boolean;
 }
 
 export interface Model {
