@@ -1,12 +1,13 @@
 // Gets a bare clone ready: setup.mjs [--system]. It is plain JavaScript because it runs before anything is installed.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { missingPrograms } from './programs.mjs';
 
 function run(command, ...words) {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   // On Windows, npm is a batch file.
-  return spawnSync(command, words, { stdio: 'inherit', env, shell: process.platform === 'win32' }).status === 0;
+  const child = spawn(command, words, { stdio: 'inherit', env, shell: process.platform === 'win32' });
+  return new Promise((resolve) => child.on('error', () => resolve(false)).on('exit', (code) => resolve(code === 0)));
 }
 
 function fail(message) {
@@ -25,26 +26,35 @@ function hasLockedPackages() {
   );
 }
 
-function installPrograms() {
-  const packages = () => missingPrograms().map((program) => program.debian);
-  if (packages().length > 0 && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
-    console.error(`Installing ${packages().join(', ')}.`);
-    run('apt-get', 'update', '-qq');
-    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages());
+async function installPrograms() {
+  const packages = missingPrograms().map((program) => program.debian);
+  if (packages.length > 0 && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    console.error(`Installing ${packages.join(', ')}.`);
+    await run('apt-get', 'update', '-qq');
+    await run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages);
   }
+}
+
+function checkPrograms() {
   for (const { debian, neededBy } of missingPrograms()) {
     console.error(`${debian} is missing${process.env.CI ? '' : `, so the tests of ${neededBy} are skipped`}.`);
   }
-  if (process.env.CI && packages().length > 0) fail('CI is set, and in CI no test is skipped.');
+  if (process.env.CI && missingPrograms().length > 0) fail('CI is set, and in CI no test is skipped.');
 }
 
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) fail(`Isolith needs Node 20.19 or later, not ${process.version}.`);
 // npm would warn that hdrify asks for Node 26. The build bundles its EXR reader, which the tests run on Node 20.
 const QUIET = ['--no-audit', '--no-fund', '--loglevel=error'];
-if (!hasLockedPackages() && !run('npm', 'ci', '--include=dev', ...QUIET)) fail('npm ci failed.');
-if (process.argv.includes('--system')) {
-  installPrograms();
+const wantsSystem = process.argv.includes('--system');
+// Side by side, since each keeps about one core busy.
+const [hasPackages] = await Promise.all([
+  hasLockedPackages() || run('npm', 'ci', '--include=dev', ...QUIET),
+  wantsSystem && installPrograms(),
+]);
+if (!hasPackages) fail('npm ci failed.');
+if (wantsSystem) {
+  checkPrograms();
   const data = process.env.ISOLITH_DATA ?? '../shared';
   if (!existsSync(`${data}/corpus`)) {
     console.error(
