@@ -16,6 +16,8 @@ export default defineConfig({
   test: {
     // Tests of browsers and of the farm spend some of their time waiting.
     maxWorkers: availableParallelism() + 1,
+    // A file's process is short-lived. At its usual budget, Node 20 spends a third of it optimising code.
+    execArgv: process.version.startsWith('v20.') ? ['--interrupt-budget=600000'] : [],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

@@ -7,6 +7,8 @@ const SOFTWARE_WEBGPU = [
   '--use-webgpu-adapter=swiftshader',
   '--use-vulkan=swiftshader',
   '--use-angle=swiftshader',
+  // Debian turns it on, and SwiftShader would compile shaders for the page's own text and boxes.
+  '--disable-gpu-rasterization',
 ];
 
 const HARDWARE_WEBGPU = [
@@ -36,7 +38,8 @@ export const chromiumOptions = ({ webgpu = true } = {}) => ({
   executablePath: PROGRAMS.chromium.find(),
   args: [
     '--disable-quic',
-    ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu', `--disable-features=WebGPUService,${UNWANTED_FEATURES}`]),
+    ...(webgpu ? SOFTWARE_WEBGPU : ['--disable-gpu']),
+    `--disable-features=${webgpu ? '' : 'WebGPUService,'}${UNWANTED_FEATURES}`,
   ],
 });
 
