@@ -1,13 +1,12 @@
 // Builds dist/: build.ts [--no-types] [--no-studio]. A step whose sources have not changed since it last ran is skipped.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { builtinModules } from 'node:module';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type OutputOptions, type Plugin } from 'rolldown';
-import { esmExternalRequirePlugin } from 'rolldown/plugins';
+import { base64Code } from './bytes-code.ts';
 import { licencesPlugin } from './licences-plugin.ts';
-import { nodeDevicePlugin, nodeImagePlugin } from './node-plugin.ts';
+import { builtInsPlugin, nodeDevicePlugin, nodeImagePlugin } from './node-plugin.ts';
 import { sourcePlugins } from './plugins.ts';
 import { hashOfSources } from './sources.ts';
 
@@ -28,11 +27,15 @@ const NODE_ENTRIES = {
 /** Each file costs Node most of a millisecond, so what is loaded together is one chunk, with the imports that are left. */
 const NODE_CHUNKS = {
   basics: /(src.(base.errors|node.cache)\.ts|package\.json)$/,
-  engine:
-    /src.(node.load|formats.common.scene-text|render.renderer.(create-renderer|stills)|query.describe|image.sprite-sheet)\.ts$/,
-  emitters: /src.shading.lights.emitters\.ts/,
+  engine: /src.(node.load|formats.common.scene-text|query.describe)\.ts$/,
+  batch: /src.jobs.batch.(batch|outputs|find-inputs|stamps)\.ts$/,
+  renderer:
+    /src.(render.renderer.(create-renderer|stills)|image.sprite-sheet|shading.lights.emitters|render.post.output\.wgsl\?wasm)(\.ts)?$/,
+  voxels: /src.geometry.voxel.device.kind\.wgsl$/,
   jobs: /src.(jobs.render.render-files|node.pictures.png)\.ts$/,
   vox: /src.formats.vox.read\.ts$/,
+  convert: /src.(jobs.batch.convert-files|formats.write-scene)\.ts$/,
+  meshes: /src.formats.common.mesh-writer\.ts$/,
 };
 
 /** With their imports, what every page needs to draw. As one file they gzip better, and come in one round trip. */
@@ -76,12 +79,12 @@ const bundleEntries = (input: Record<string, string>, plugins: Plugin[], output:
 
 async function bundle(): Promise<void> {
   for (const entry of readdirSync('dist')) if (entry !== 'types') rmSync(join('dist', entry), { recursive: true });
-  const builtIns = esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] });
   await bundleEntries(
     { ...PORTABLE_ENTRIES, ...NODE_ENTRIES },
-    [builtIns, nodeDevicePlugin, nodeImagePlugin, licencesPlugin(), ...sourcePlugins()],
+    [builtInsPlugin, nodeDevicePlugin, nodeImagePlugin, licencesPlugin(), ...sourcePlugins(base64Code)],
     {
       dir: 'dist',
+      charset: 'ascii',
       codeSplitting: { groups: Object.entries(NODE_CHUNKS).map(([name, test]) => ({ name, test })) },
     },
   );

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'rolldown';
-import { wasmBytesCode } from './bytes-code.ts';
+import type { BytesCode } from './bytes-code.ts';
 
 const SUFFIX = '?bytes';
 
 /** Imports `package/file?bytes` as a Uint8Array. The id keeps the file's path, so that the package's licence ships. */
-export function bytesPlugin(): Plugin & { enforce: 'pre' } {
+export function bytesPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre' } {
   const filter = { id: /\?bytes$/ };
   return {
     name: 'bytes',
@@ -15,7 +15,7 @@ export function bytesPlugin(): Plugin & { enforce: 'pre' } {
     load: {
       filter,
       async handler(id) {
-        const code = `${wasmBytesCode(await readFile(id.slice(0, -SUFFIX.length)))}\nexport default wasm;`;
+        const code = `${bytesCode(await readFile(id.slice(0, -SUFFIX.length)))}\nexport default wasm;`;
         return { code, moduleType: 'js' };
       },
     },

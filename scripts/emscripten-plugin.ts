@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'rolldown';
-import { wasmBytesCode } from './bytes-code.ts';
+import type { BytesCode } from './bytes-code.ts';
 
 const PREFIX = '\0emscripten/';
 
@@ -25,7 +25,7 @@ const read = (path: string): Promise<Buffer> => readFile(fileURLToPath(import.me
  * Imports `emscripten/NAME` as a function that makes a fresh, silent instance of a library. Its script is CommonJS, and
  * gets that scope. It requires Node's modules only to find its WebAssembly, which it is handed instead.
  */
-export function emscriptenPlugin(): Plugin & { enforce: 'pre' } {
+export function emscriptenPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre' } {
   return {
     name: 'emscripten',
     enforce: 'pre',
@@ -34,7 +34,7 @@ export function emscriptenPlugin(): Plugin & { enforce: 'pre' } {
       filter: { id: new RegExp(`^${PREFIX}`) },
       async handler(id) {
         const { script, wasm } = EMSCRIPTEN_LIBRARIES[id];
-        const code = `${wasmBytesCode(await read(wasm))}
+        const code = `${bytesCode(await read(wasm))}
           const scope = { exports: {} };
           (function (module, exports, require, __dirname) {\n${await read(script)}\n})(scope, scope.exports, () => ({}), '');
           export default () => scope.exports({ wasmBinary: wasm, print() {}, printErr() {} });`;

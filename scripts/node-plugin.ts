@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Plugin } from 'rolldown';
 
@@ -12,3 +13,17 @@ export const nodeDevicePlugin = replacing(/\/device\/browser\/open\.ts$/, 'devic
 
 /** In Node, sharp decodes the images that a browser decodes itself. */
 export const nodeImagePlugin = replacing(/\/platform-decoder\.ts$/, 'pictures/sharp-decoder.ts');
+
+const REQUIRED = '\0required:';
+
+/** Node's own modules stay outside. One that a package requires is not imported, which would run all of its getters. */
+export const builtInsPlugin: Plugin = {
+  name: 'node:built-ins',
+  resolveId(id, _, { kind }) {
+    if (isBuiltin(id)) return kind === 'require-call' ? REQUIRED + id : { id, external: true };
+  },
+  load: {
+    filter: { id: new RegExp(`^${REQUIRED}`) },
+    handler: (id) => `module.exports = process.getBuiltinModule('${id.slice(REQUIRED.length)}');`,
+  },
+};

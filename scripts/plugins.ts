@@ -1,4 +1,5 @@
 import type { Plugin } from 'rolldown';
+import { type BytesCode, charactersCode } from './bytes-code.ts';
 import { bytesPlugin } from './bytes-plugin.ts';
 import { emscriptenPlugin } from './emscripten-plugin.ts';
 import { gameDataPlugin } from './game-data-plugin.ts';
@@ -7,11 +8,11 @@ import { wasmPlugin } from './wasm-plugin.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
 /** What every bundler that reads `src/` needs: the package build, the tests and Studio. */
-export const sourcePlugins = (): Plugin[] => [
+export const sourcePlugins = (bytesCode: BytesCode = charactersCode): Plugin[] => [
   wgslPlugin(),
-  wasmPlugin(),
-  emscriptenPlugin(),
-  bytesPlugin(),
+  wasmPlugin(bytesCode),
+  emscriptenPlugin(bytesCode),
+  bytesPlugin(bytesCode),
   gameDataPlugin(),
-  taskPlugin(sourcePlugins),
+  taskPlugin(() => sourcePlugins(bytesCode)),
 ];

@@ -4,6 +4,7 @@ import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'rolldown';
 import { getOrInsert } from '../src/base/collections.ts';
+import type { BytesCode } from './bytes-code.ts';
 import { importsIn } from './sources.ts';
 import { wgslPlugin } from './wgsl-plugin.ts';
 
@@ -13,10 +14,12 @@ const CACHE = fileURLToPath(new URL('../.cache/wasm', import.meta.url));
 const fileOf = (id: string): string => resolve(id.slice(0, -SUFFIX.length));
 const sourceFile = (path: string): string => JSON.stringify(join(SOURCE, path));
 
-/** With the code that writes its result, so that a change to either compiles every program again. */
+/** It gives a `CompiledProgram` as JSON, with its bytes in base64. */
 const COMPILER = `import { compile } from ${sourceFile('device/cpu/compiler/compile.ts')};
-import { compiledProgramCode } from ${sourceFile('../scripts/bytes-code.ts')};
-export default (source) => compiledProgramCode(compile(source));`;
+export default (source) => {
+  const { wasm, ...rest } = compile(source);
+  return JSON.stringify({ wasm: Buffer.from(wasm).toString('base64'), ...rest });
+};`;
 
 /** Synchronous queries cannot wait for any part to load, so a program has all of them, unless it says otherwise. */
 const linkerOf = (files: readonly string[]): string => `import { link } from ${sourceFile('device/program.ts')};
@@ -88,8 +91,16 @@ async function cached(key: string, make: () => string | Promise<string>): Promis
   return made;
 }
 
+/** The bytes are decoded on first use, since a process runs few of the programs that it imports. */
+function moduleOf(json: string, bytesCode: BytesCode): string {
+  const { wasm, ...rest } = JSON.parse(json);
+  return `function decode() {\n${bytesCode(Buffer.from(wasm, 'base64'))}\nreturn wasm;\n}
+let decoded;
+export default { get wasm() { return decoded ??= decode(); }, ${JSON.stringify(rest).slice(1, -1)} };`;
+}
+
 /** Imports `FILE?wasm` as the `CompiledProgram` of the source that is the file's default export. */
-export function wasmPlugin(): Plugin & { enforce: 'pre' } {
+export function wasmPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre' } {
   return {
     name: 'wasm',
     enforce: 'pre',
@@ -107,7 +118,8 @@ export function wasmPlugin(): Plugin & { enforce: 'pre' } {
         const [linker, compiler] = await Promise.all([toolOf(linkerOf(programsWith(file))), toolOf(COMPILER)]);
         for (const used of linker.files) this.addWatchFile(used);
         const source = await linker.run(file);
-        return { code: await cached(compiler.code + source, () => compiler.run(source)), moduleType: 'js' };
+        const json = await cached(compiler.code + source, () => compiler.run(source));
+        return { code: moduleOf(json, bytesCode), moduleType: 'js' };
       },
     },
     watchChange() {
