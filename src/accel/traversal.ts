@@ -10,12 +10,12 @@ import { shapeKind } from '../geometry/sdf/device/kind.ts';
 export const IDS_A_KIND = 2 ** 22;
 
 function dispatchOver(kinds: readonly GeometryKind[]): WgslModule {
-  const [first, ...rest] = kinds
-    .map((kind) => ({ guard: 'true', ...kind, index: GEOMETRY_KINDS.indexOf(kind) }))
-    .reverse();
+  const [first, ...rest] = kinds.map((kind) => ({ ...kind, index: GEOMETRY_KINDS.indexOf(kind) })).reverse();
   const code = `
 fn traceNearest(ray: Ray, tolerance: f32) -> Hit {
-  var hit = intersect${first.name}(ray, tolerance);
+  var hit: Hit;
+  hit.t = FAR;
+  if (${first.guard}) { hit = intersect${first.name}(ray, tolerance); }
   hit.kind = ${first.index}u;
   ${rest
     .map(
@@ -28,7 +28,7 @@ fn traceNearest(ray: Ray, tolerance: f32) -> Hit {
   return hit;
 }
 fn traceAny(ray: Ray, tolerance: f32) -> bool {
-  return ${[first, ...rest].map(({ name }) => `occluded${name}(ray, tolerance)`).join(' || ')};
+  return ${[first, ...rest].map(({ name, guard }) => `(${guard} && occluded${name}(ray, tolerance))`).join(' || ')};
 }
 fn surfaceAt(ray: Ray, hit: Hit) -> Surface {
   var surface: Surface;

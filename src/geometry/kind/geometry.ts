@@ -33,8 +33,8 @@ export interface GeometryKind {
   readonly name: string;
   /** A function loads it on demand. */
   readonly wgsl: Source | (() => Promise<{ default: Source }>);
-  /** An override of that WGSL which is false if there is nothing to hit. */
-  readonly guard?: string;
+  /** A condition in that WGSL, false if there is nothing to hit. The CPU device's programs hold every kind. */
+  readonly guard: string;
   /** The types of the nodes that are each an instance, and the box of one in its own space. */
   readonly nodes?: { readonly types: readonly string[]; bounds(node: object, toFrame: boolean): Bounds };
   /** Where an earlier kind has the same types of node: whether a node is this kind's. */

@@ -27,7 +27,7 @@ const EMITTER_SLACK = 0.004;
 export const shapeKind = {
   name: 'Shapes',
   wgsl,
-  guard: 'SDF_HAS_SHAPES',
+  guard: 'SDF_HAS_SHAPES && sdfGrid.whole != 0u',
   create: (scene) => new ShapeGeometry(scene),
 } satisfies GeometryKind;
 

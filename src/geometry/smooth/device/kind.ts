@@ -8,6 +8,7 @@ import type { SmoothWorld } from '../world.ts';
 export const smoothKind: GeometryKind = {
   name: 'Smooth',
   wgsl: () => import('./kind.wgsl'),
+  guard: '(smoothHeader.scene.only | smoothHeader.scene.root) != 0u',
   nodes: voxelKind.nodes,
   takes: ({ world }: WorldNode) => isSmooth(world),
   create: (scene) => new SmoothGeometry(scene),

@@ -48,6 +48,7 @@ interface DrawnWorld {
 export const voxelKind: GeometryKind = {
   name: 'Voxels',
   wgsl: () => import('./kind.wgsl'),
+  guard: '(voxelHeader.scene.only | voxelHeader.scene.root) != 0u',
   nodes: {
     types: ['voxels', 'terrain'],
     bounds: ({ world }: WorldNode, toFrame) =>
