@@ -44,8 +44,11 @@ export class ClosestPoints {
     this.#end += SEED_NUMBERS;
   }
 
-  spread(): void {
-    for (const axis of [1, 0, 2]) this.#spreadAlong(axis);
+  /** Leaves out the points within `margin` of the box's sides, which only lend their seeds. */
+  spread(margin: number): void {
+    this.#spreadAlong(1, margin, 0, 0);
+    this.#spreadAlong(0, margin, 0, margin);
+    this.#spreadAlong(2, margin, margin, margin);
   }
 
   /** The distance from a point to the surface, up to `REACH`. */
@@ -70,15 +73,16 @@ export class ClosestPoints {
     return seed !== 0;
   }
 
-  #spreadAlong(axis: number): void {
+  /** Earlier passes have left nothing within `marginX` and `marginY` of those sides. */
+  #spreadAlong(axis: number, margin: number, marginX: number, marginY: number): void {
     const [from, to, squares, seeds] = [this.#closest, this.#spare, this.#squares, this.#seeds];
     const [width, height, depth] = this.size;
     const [stride, length] = [[1, width, width * height][axis], this.size[axis]];
     to.fill(0, 0, width * height * depth);
     squares.fill((REACH + 1) ** 2, 0, width * height * depth);
-    for (let z = 0, at = 0; z < depth; z++) {
-      for (let y = 0; y < height; y++) {
-        for (let x = 0; x < width; x++, at++) {
+    for (let z = 0; z < depth; z++) {
+      for (let y = marginY; y < height - marginY; y++) {
+        for (let x = marginX, at = x + width * (y + height * z); x < width - marginX; x++, at++) {
           const seed = from[at];
           if (seed === 0) continue;
           const dx = x - seeds[seed];
@@ -87,9 +91,9 @@ export class ClosestPoints {
           const along = axis === 0 ? dx : axis === 1 ? dy : dz;
           const place = axis === 0 ? x : axis === 1 ? y : z;
           const aside = dx * dx + dy * dy + dz * dz - along * along;
-          const last = Math.min(REACH, length - 1 - place);
+          const last = Math.min(REACH, length - 1 - margin - place);
           for (
-            let step = Math.max(-REACH, -place), target = at + step * stride;
+            let step = Math.max(-REACH, margin - place), target = at + step * stride;
             step <= last;
             step++, target += stride
           ) {

@@ -94,7 +94,7 @@ export class Pyramid {
         }
       }
     }
-    closest.spread();
+    closest.spread(4);
     for (let bz = min[2]; bz < max[2]; bz++) {
       for (let by = min[1]; by < max[1]; by++) {
         for (let bx = min[0]; bx < max[0]; bx++) {
