@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { SampleWindow } from '../../src/geometry/smooth/edit/window.ts';
 import {
   box,
   carve,
@@ -14,7 +15,7 @@ import {
   VoxelWorld,
   voxels,
 } from '../../src/index.ts';
-import { perAxis } from '../../src/math/vector.ts';
+import { clamp, perAxis } from '../../src/math/vector.ts';
 import { seededRandom } from '../support/random.ts';
 import { contentsOf } from './reference.ts';
 
@@ -85,6 +86,43 @@ test('a blend mixes colours across its fillet', () => {
   const reds = [-14, -2, 2, 14].map((x) => String(scene.raycast([x, 30, 0], [0, -1, 0])?.material.color).slice(1, 3));
   expect([reds[0], reds[3]]).toEqual(['00', 'ff']);
   expect(reds).toEqual([...new Set(reds)].sort());
+});
+
+test('a mix takes no index that its stroke uses, and follows a change of look', () => {
+  const world = new SmoothWorld();
+  fill(world, sphere(8), '#000000');
+  const look = world.material(2);
+  const blendAt = (x: number) => {
+    const before = new Set(world.materials.keys());
+    fill(world, sphere(8).translate([x, 0, 0]), 2, { blend: 4 });
+    return [...world.materials].flatMap(([index, { color }]) => (before.has(index) ? [] : color));
+  };
+  expect(blendAt(12)).not.toEqual([]);
+  expect(world.material(2)).toEqual(look);
+  world.setMaterial(2, { color: '#0000ff' });
+  expect(blendAt(-12)).toContainEqual(expect.stringMatching(/^#0000[^0]/));
+});
+
+// The second window has more than the 32 rows of a mask along x.
+test.each([
+  [6, 20, 0],
+  [9, 130, 1],
+])('redistancing to %i cells finds the distances of a ball at x = %i', (reach, x, side) => {
+  const [world, window, centre] = [new SmoothWorld(), new SampleWindow(), [x + 0.3, 20.1, 19.6] as const];
+  fill(world, sphere(10).translate(centre), 1);
+  const cells = { min: [0, 0, 0], max: [x + 20, 40, 40] } as const;
+  window.moveTo(cells, cells);
+  window.read(world);
+  expect(window.redistance(reach, side)).toBe(true);
+  let worst = 0;
+  window.distances.forEach((distance, at) => {
+    const exact = Math.hypot(...window.cellOf(at).map((place, axis) => place + 0.5 - centre[axis])) - 10;
+    if (distance === 0) return;
+    // The method is of first order, so its error grows with the way from the band.
+    const allowed = 0.02 + 0.08 * Math.max(Math.abs(exact) - 1.5, 0);
+    worst = Math.max(worst, Math.abs(distance - clamp(exact, side ? -2 : -reach, reach)) / allowed);
+  });
+  expect(worst).toBeLessThan(1);
 });
 
 test('a voxel world bakes to the same cells and materials', () => {

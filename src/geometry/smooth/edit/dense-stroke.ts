@@ -4,7 +4,7 @@ import { CHUNK_CELLS, CHUNK_SIZE } from '../../voxel/storage/layout.ts';
 import type { BrushVisitor, ChunkBrush } from './chunk-brush.ts';
 import type { Clay } from './clay.ts';
 import { DENSE, DenseJob, MIX_STEPS } from './job.ts';
-import { MaterialMixer } from './material-mixer.ts';
+import { mixerOf } from './material-mixer.ts';
 import type { Replacements } from './stroke.ts';
 import { SampleWindow } from './window.ts';
 
@@ -38,9 +38,11 @@ function nearestMaterial({ samples: { map, chunks } }: Clay, [x, y, z]: Vec3): n
 /** A stroke by the kernels of dense.wgsl. */
 export function denseStroke(world: Clay, brush: ChunkBrush, stroke: DenseStroke, out: Replacements): BrushVisitor {
   shared ??= new SampleWindow();
-  const [window, { map, chunks }, mixer] = [shared, world.samples, new MaterialMixer(world)];
+  const [window, { map, chunks }, mixer] = [shared, world.samples, mixerOf(world)];
   const { words } = window.job;
   const { job, margin, outerMargin = margin, hard } = stroke;
+  // No mix may take the stroke's own index, which may have no look yet.
+  chunks.highestMaterial = Math.max(chunks.highestMaterial, stroke.material ?? 0);
   let [tile, hasSurface, topmost, distant]: [Bounds?, boolean?, number?, number?] = [];
 
   /** Of the nearest solid. What is filled in far from any takes the topmost in the window, if it has one. */
@@ -73,6 +75,7 @@ export function denseStroke(world: Clay, brush: ChunkBrush, stroke: DenseStroke,
     words[DenseJob.offsets.material] = sole ?? 0;
     window.aimAt(cx, cy, cz, chunks.heapAddress(before));
     window.kernels.changeChunk(1);
+    if ((words[DenseJob.offsets.bricks] | words[DenseJob.offsets.bricks + 1]) === 0) return;
     const { chunkMaterials, mixedSamples } = window;
     for (const entry of mixedSamples.subarray(0, words[DenseJob.offsets.count])) {
       const at = entry % CHUNK_CELLS;

@@ -1,10 +1,10 @@
 // Strokes that need more than each sample and the brush: they change a chunk as plain arrays, beside a window.
 import package::geometry::samples::layout::BAND;
-import package::geometry::samples::masks::childOfBit;
+import package::geometry::samples::masks::{childOfBit, maskHas, maskOfBit};
 import package::geometry::smooth::storage::draft::{chunkMaterials, packDraft, rowInChunk, unpackDraft};
-import package::geometry::smooth::storage::plain::{chunkDistances, compressToDraft, expandDraft};
+import package::geometry::smooth::storage::plain::{chunkDistances, compressBrick, expandBrick};
 import super::job::{DENSE, MIX_STEPS, TARGET};
-import super::window::{denseJob, firstRowOf, windowRows, windowStrides};
+import super::window::{blurredRow, denseJob, findBlurWeights, firstRowOf, windowRows};
 
 // In the order of `chunkDistances`.
 var<storage, read_write> brushDistances: array<vec4f>;
@@ -63,47 +63,78 @@ fn joinRow(row: u32, present: vec4f) {
   }
 }
 
-fn changeRow(row: u32, at: i32, place: vec3f) {
+fn mayChangeRow(row: u32, at: i32) -> bool {
+  let b = brushDistances[row];
+  switch (denseJob.operation) {
+    case DENSE_UNITE, DENSE_CUT: { return any(b < vec4f(denseJob.blend + f32(BAND))); }
+    case DENSE_PAINT: { return any(b < vec4f(0.5 * denseJob.blend + LEAST_OUTSIDE)); }
+    // A blur cannot bring the band as far as the distances reach.
+    case DENSE_SMOOTH: { return any((b < vec4f(0.0)) & (abs(windowRows[at]) < vec4f(denseJob.reach))); }
+    default: { return any(b < vec4f(0.0)); }
+  }
+}
+
+fn changeRow(row: u32, at: i32, place: vec3f, taps: i32) {
   let b = brushDistances[row];
   let blend = max(denseJob.blend, 1e-9);
   if (denseJob.operation <= DENSE_CUT) {
-    if (any(b < vec4f(blend + f32(BAND)))) {
-      joinRow(row, windowRows[at]);
-    }
+    joinRow(row, windowRows[at]);
   } else if (denseJob.operation == DENSE_PAINT) {
     mixRow(row, select(vec4f(0.0), fadeIn(0.5 - min(b, vec4f(blend)) / blend), isSelected(chunkMaterials[row])));
-  } else if (any(b < vec4f(0.0))) {
+  } else {
     let plane = denseJob.plane;
-    let flat = plane.w + dot(plane.xyz, place) + plane.x * vec4f(0.0, 1.0, 2.0, 3.0);
-    let aim = select(flat, windowRows[windowStrides().z + at], denseJob.operation == DENSE_SMOOTH);
+    var aim = plane.w + dot(plane.xyz, place) + plane.x * vec4f(0.0, 1.0, 2.0, 3.0);
+    if (denseJob.operation == DENSE_SMOOTH) {
+      aim = blurredRow(at, taps);
+    }
     let moved = mix(windowRows[at], aim, denseJob.strength * fadeIn(-min(b, vec4f(0.0)) / blend));
     chunkDistances[row] = select(chunkDistances[row], moved, b < vec4f(0.0));
     mixRow(row, vec4f(0.0));
   }
 }
 
-// Leaves the changed samples in `chunkDistances` and `chunkMaterials`.
+// Leaves the bricks that it reaches in `chunkDistances` and `chunkMaterials`, changed.
 @compute @workgroup_size(1)
 fn changeChunk() {
   unpackDraft(denseJob.chunk);
-  expandDraft(true);
   denseJob.count = 0u;
-  let strides = windowStrides();
+  var taps = 0;
+  if (denseJob.operation == DENSE_SMOOTH) {
+    taps = findBlurWeights();
+  }
+  var expanded = vec2u(0u);
   for (var bit = 0u; bit < 64u; bit++) {
     let brick = denseJob.corner + childOfBit(bit);
     if (any(brick < denseJob.coreLow) || any(brick >= denseJob.coreHigh)) {
       continue;
     }
+    let first = firstRowOf(brick);
+    var isExpanded = false;
     for (var row = 0; row < 16; row++) {
-      let at = firstRowOf(brick) + (row & 3) * strides.x + (row >> 2u) * strides.y;
-      changeRow(rowInChunk(bit, u32(row)), at, vec3f(4 * brick + vec3i(0, row >> 2u, row & 3)));
+      let at = first + (row & 3) * denseJob.strideZ + (row >> 2u) * denseJob.strideY;
+      if (!mayChangeRow(rowInChunk(bit, u32(row)), at)) {
+        continue;
+      }
+      if (!isExpanded) {
+        expandBrick(bit, true);
+        expanded |= maskOfBit(bit);
+        isExpanded = true;
+      }
+      changeRow(rowInChunk(bit, u32(row)), at, vec3f(4 * brick + vec3i(0, row >> 2u, row & 3)), taps);
     }
   }
+  denseJob.bricks = expanded;
 }
 
 @compute @workgroup_size(1)
 fn finishChunk() {
   unpackDraft(denseJob.chunk);
-  denseJob.count = compressToDraft(0u);
+  var count = 0u;
+  for (var brick = 0u; brick < 64u; brick++) {
+    if (maskHas(denseJob.bricks, brick)) {
+      count += compressBrick(brick, 0u);
+    }
+  }
+  denseJob.count = count;
   packDraft();
 }

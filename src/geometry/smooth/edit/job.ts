@@ -54,8 +54,13 @@ export const DenseJob = defineStruct('DenseJob', {
   material: 'u32',
   /** For flattening: the plane's distance at the window's first sample is w, and xyz is its gradient. */
   plane: 'vec4f',
-  /** How far to redistance, or to blur. */
+  /** In rows: the steps along z and y in the window, and the length of one of its planes. */
+  strideZ: 'i32',
+  strideY: 'i32',
+  planeRows: 'i32',
+  /** How far to redistance, and to blur. */
   reach: 'f32',
+  blurRadius: 'f32',
   /** 1 or -1 to redistance only samples of that sign, or 0 for all. */
   side: 'f32',
   /** The width of a blend, or of a fade. */
@@ -65,6 +70,8 @@ export const DenseJob = defineStruct('DenseJob', {
   soleMaterial: 'u32',
   /** Out: how many samples are listed in `mixedSamples`, or have changed, or whether there is any surface. */
   count: 'u32',
+  /** Out, from `changeChunk`: a mask of the bricks that it has expanded. */
+  bricks: 'vec2u',
 });
 
 export const DENSE = { UNITE: 0, CUT: 1, PAINT: 2, SMOOTH: 3, FLATTEN: 4 } as const;

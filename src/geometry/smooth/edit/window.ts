@@ -2,7 +2,7 @@ import { hostDevice } from '../../../device/cpu/host-device.ts';
 import type { DeviceBuffer } from '../../../device/device.ts';
 import { type Bounds, EMPTY_BOUNDS } from '../../../math/bounds.ts';
 import { perAxis, scale, subtract, type Vec3 } from '../../../math/vector.ts';
-import { forEachChunk, volumeOf } from '../../voxel/edit/region.ts';
+import { forEachChunk } from '../../voxel/edit/region.ts';
 import { CHUNK_CELLS } from '../../voxel/storage/layout.ts';
 import { chunkKernels } from '../storage/chunk-kernels.ts';
 import type { Clay } from './clay.ts';
@@ -37,17 +37,20 @@ export class SampleWindow {
   /** The cells that may change, and all that it holds. Both are whole bricks. */
   core = EMPTY_BOUNDS;
   box = EMPTY_BOUNDS;
-  /** Signed, in cells, with x fastest, then z, then y. */
+  /** Signed, in cells, with x fastest, then z, then y. Zeros pad it: see `indexOf`. */
   distances: Float32Array = new Float32Array(0);
   #strideY = 0;
   #strideZ = 0;
 
-  /** Leaves the distances undefined. */
+  /** Leaves the distances 0, which no sample may have. */
   moveTo(core: Bounds, box: Bounds): void {
     this.core = inWholeBricks(core);
     this.box = inWholeBricks(box);
-    const [size, count] = [subtract(this.box.max, this.box.min), volumeOf(this.box)];
-    [this.#strideZ, this.#strideY] = [size[0], size[0] * size[2]];
+    const size = subtract(this.box.max, this.box.min);
+    // A row follows each line of samples, a line each layer, and a layer lies below and above them all.
+    this.#strideZ = size[0] + 4;
+    this.#strideY = this.#strideZ * (size[2] + 1);
+    const count = this.#strideY * (size[1] + 2);
     if (!this.#rows || this.#rows.byteLength < 12 * count) {
       const device = this.#device;
       this.#rows?.dispose();
@@ -59,11 +62,12 @@ export class SampleWindow {
       );
       this.kernels = Object.fromEntries(ENTRY_POINTS.map((name, at) => [name, runs[at]])) as typeof this.kernels;
     }
-    this.distances = this.#device.view(this.#rows).floats.subarray(0, count);
+    this.distances = this.#device.view(this.#rows).floats.subarray(0, count).fill(0);
     const [coreLow, coreHigh] = [this.core.min, this.core.max].map((corner) =>
       scale(subtract(corner, this.box.min), 1 / 4),
     );
-    DenseJob.write(this.job, 0, { size: scale(size, 1 / 4), coreLow, coreHigh, soleMaterial: 0 });
+    const rows = { strideZ: this.#strideZ / 4, strideY: this.#strideY / 4, planeRows: count / 4 };
+    DenseJob.write(this.job, 0, { ...rows, size: scale(size, 1 / 4), coreLow, coreHigh, soleMaterial: 0 });
   }
 
   /** Tells the kernels of a chunk: where it is, and its heap address. */
@@ -98,19 +102,19 @@ export class SampleWindow {
   }
 
   blur(radius: number): void {
-    this.job.floats[AT.reach] = radius;
+    this.job.floats[AT.blurRadius] = radius;
     this.kernels.blurWindow(1);
   }
 
   indexOf(x: number, y: number, z: number): number {
     const { min } = this.box;
-    return x - min[0] + (z - min[2]) * this.#strideZ + (y - min[1]) * this.#strideY;
+    return x - min[0] + (z - min[2]) * this.#strideZ + (y - min[1] + 1) * this.#strideY;
   }
 
   cellOf(index: number): Vec3 {
     const [{ min }, inLayer] = [this.box, index % this.#strideY];
     const x = inLayer % this.#strideZ;
-    return [min[0] + x, min[1] + (index - inLayer) / this.#strideY, min[2] + (inLayer - x) / this.#strideZ];
+    return [min[0] + x, min[1] + (index - inLayer) / this.#strideY - 1, min[2] + (inLayer - x) / this.#strideZ];
   }
 
   /** From a sample, the first inside on the way down the distances. It is the same one if there is no such way. */
@@ -120,7 +124,9 @@ export class SampleWindow {
     for (let at = start; ; ) {
       if (distances[at] < 0) return at;
       let lowest = at;
-      for (const step of steps) if (distances[at + step] < distances[lowest]) lowest = at + step;
+      for (const step of steps) {
+        if (distances[at + step] < distances[lowest] && distances[at + step] !== 0) lowest = at + step;
+      }
       if (lowest === at) return start;
       at = lowest;
     }

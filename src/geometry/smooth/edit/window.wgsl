@@ -1,5 +1,5 @@
 // A dense box of samples around a stroke. Blends and blurs need distances from beyond the band, and find them again here
-// by the fast iterative method (Jeong and Whitaker 2008), whose active list is of bricks.
+// by the locking sweeping method (Bak, McLaughlin and Renzi 2010), which locks and unlocks whole rows.
 import package::geometry::samples::layout::BAND;
 import package::geometry::samples::masks::childOfBit;
 import package::geometry::smooth::storage::draft::{draftLayers, unpackDraft};
@@ -7,56 +7,39 @@ import package::geometry::smooth::storage::plain::rowsOfLayer;
 import super::job::DenseJob;
 
 var<storage, read_write> denseJob: DenseJob;
-// Three planes of rows of four samples, with x fastest, then z, then y. The first holds the signed distances.
+// Three planes of rows of four samples, with x fastest, then z, then y. The first holds the signed distances. Rows of
+// zeros pad it on every side, so that each row has six neighbours.
 var<storage, read_write> windowRows: array<vec4f>;
 
 // A stored distance is truer than a marched one. Where they differ by more, it was to a surface that has gone.
 const TRUSTED_DIFFERENCE: f32 = 0.4;
-// A brick whose distances fall by less has settled.
-const SETTLED: f32 = 0.01;
+// A distance that falls by less has settled.
+const SETTLED: f32 = 0.03;
+// A sample moves a neighbour that is only this much farther by less than SETTLED.
+const LEAST_LEAD: f32 = 0.2;
 // A sample is at least this much farther than its nearest neighbour, as along a diagonal.
 const LEAST_STEP: f32 = 0.57;
 const UNREACHED: f32 = 1e4;
 
-// In rows: the steps along z and y, and the length of a plane.
-fn windowStrides() -> vec3i {
-  let size = denseJob.size;
-  return vec3i(size.x, 4 * size.x * size.z, 16 * size.x * size.z * size.y);
-}
-
 fn firstRowOf(brick: vec3i) -> i32 {
-  return brick.x + 4 * (brick.z * windowStrides().x + brick.y * windowStrides().y);
+  return brick.x + 4 * brick.z * denseJob.strideZ + (4 * brick.y + 1) * denseJob.strideY;
 }
 
 @compute @workgroup_size(1)
 fn copyToWindow() {
   unpackDraft(denseJob.chunk);
-  let strides = windowStrides();
+  let strideZ = denseJob.strideZ;
   for (var bit = 0u; bit < 64u; bit++) {
     let brick = denseJob.corner + childOfBit(bit);
     for (var y = 0u; y < 4u && all(brick >= vec3i(0)) && all(brick < denseJob.size); y++) {
       let rows = rowsOfLayer(draftLayers[4u * bit + y]);
-      let first = firstRowOf(brick) + i32(y) * strides.y;
+      let first = firstRowOf(brick) + i32(y) * denseJob.strideY;
       windowRows[first] = rows[0];
-      windowRows[first + strides.x] = rows[1];
-      windowRows[first + 2 * strides.x] = rows[2];
-      windowRows[first + 3 * strides.x] = rows[3];
+      windowRows[first + strideZ] = rows[1];
+      windowRows[first + 2 * strideZ] = rows[2];
+      windowRows[first + 3 * strideZ] = rows[3];
     }
   }
-}
-
-// A brick's place among the rows. At the window's sides a sample stands in for its missing neighbour.
-struct BrickRows {
-  first: i32,
-  // Along x, y and z: to the next row, and to the row before the brick and after it, or 0 at the window's side.
-  strides: vec3i,
-  back: vec3i,
-  on: vec3i,
-}
-
-fn brickRows(brick: vec3i) -> BrickRows {
-  let strides = vec3i(1, windowStrides().y, windowStrides().x);
-  return BrickRows(firstRowOf(brick), strides, select(vec3i(0), strides, brick > vec3i(0)), select(vec3i(0), strides, brick < denseJob.size - 1));
 }
 
 // A row's neighbours: before and after it along x, then z, then y.
@@ -69,22 +52,15 @@ struct RowNeighbours {
   above: vec4f,
 }
 
-fn neighboursOfRow(rows: BrickRows, at: i32, own: vec4f, y: i32, z: i32) -> RowNeighbours {
-  var west = own.xxxx;
-  var east = own.wwww;
-  if (rows.back.x != 0) {
-    west = windowRows[at - 1];
-  }
-  if (rows.on.x != 0) {
-    east = windowRows[at + 1];
-  }
+// `strides` are those along z and y.
+fn neighboursOfRow(at: i32, own: vec4f, strides: vec2i) -> RowNeighbours {
   return RowNeighbours(
-    vec4f(west.w, own.xyz),
-    vec4f(own.yzw, east.x),
-    windowRows[at - select(rows.strides.z, rows.back.z, z == 0)],
-    windowRows[at + select(rows.strides.z, rows.on.z, z == 3)],
-    windowRows[at - select(rows.strides.y, rows.back.y, y == 0)],
-    windowRows[at + select(rows.strides.y, rows.on.y, y == 3)],
+    vec4f(windowRows[at - 1].w, own.xyz),
+    vec4f(own.yzw, windowRows[at + 1].x),
+    windowRows[at - strides.x],
+    windowRows[at + strides.x],
+    windowRows[at - strides.y],
+    windowRows[at + strides.y],
   );
 }
 
@@ -98,156 +74,204 @@ fn solveEikonal(x: vec4f, y: vec4f, z: vec4f) -> vec4f {
   return a + select(inPlane, inSpace, c < inPlane);
 }
 
-// The third plane says, for each brick, the last turn in which it must be relaxed.
-fn turnAddress(brick: vec3i) -> i32 {
-  return 2 * windowStrides().z + brick.x + denseJob.size.x * (brick.z + denseJob.size.z * brick.y);
+fn isLeftAlone(distances: vec4f, side: f32) -> vec4<bool> {
+  return (distances * side < vec4f(0.0)) | (distances == vec4f(0.0));
 }
 
-fn wake(brick: vec3i, turn: f32) {
-  let strides = vec3i(1, denseJob.size.x * denseJob.size.z, denseJob.size.x);
-  let back = turnAddress(brick) - select(vec3i(0), strides, brick > vec3i(0));
-  let on = turnAddress(brick) + select(vec3i(0), strides, brick < denseJob.size - 1);
-  windowRows[turnAddress(brick)].x = turn;
-  windowRows[back.x].x = turn;
-  windowRows[back.y].x = turn;
-  windowRows[back.z].x = turn;
-  windowRows[on.x].x = turn;
-  windowRows[on.y].x = turn;
-  windowRows[on.z].x = turn;
+// A line is all the rows along x. Its x in the third plane is a mask of those that are unlocked: bit x % 32 for row x.
+fn unlock(line: i32, rows: u32) {
+  let at = 2 * denseJob.planeRows + line;
+  windowRows[at].x = bitcast<f32>(bitcast<u32>(windowRows[at].x) | rows);
 }
 
-// The second plane gets the distances that are known: those beside the surface, and on a side that is left alone. They
-// are marked by a minus sign. Returns whether the brick has any surface.
-fn seedBrick(brick: vec3i) -> bool {
-  let rows = brickRows(brick);
-  let plane = windowStrides().z;
+fn rotatedLeft(rows: u32, count: u32) -> u32 {
+  return (rows << count) | (rows >> (32u - count));
+}
+
+// `across` has the rows to unlock in the lines before and after along z, and then along y.
+fn unlockAround(line: i32, own: u32, across: vec4u) {
+  let layer = 4 * denseJob.size.z + 1;
+  unlock(line, own);
+  unlock(line - 1, across.x);
+  unlock(line + 1, across.y);
+  unlock(line - layer, across.z);
+  unlock(line + layer, across.w);
+}
+
+// In the second plane, distances that are known have a minus sign. This starts a line with none but those on a side that
+// is left alone, and notes in its y of the third plane whether it has samples inside (1) and outside (2).
+fn startLine(line: i32) {
+  let plane = denseJob.planeRows;
   let side = denseJob.side;
-  var least = vec4f(1.0);
-  for (var y = 0; y < 4; y++) {
-    for (var z = 0; z < 4; z++) {
-      let at = rows.first + z * rows.strides.z + y * rows.strides.y;
-      let own = windowRows[at];
-      let around = neighboursOfRow(rows, at, own, y, z);
-      let level = min(min(own * around.west, own * around.east), min(own * around.north, own * around.south));
-      let product = min(level, min(own * around.below, own * around.above));
-      let unknown = select(vec4f(UNREACHED), vec4f(-UNREACHED), own * side < vec4f(0.0));
-      windowRows[plane + at] = select(unknown, -abs(own), product < vec4f(0.0));
-      least = min(least, product);
-    }
+  var least = vec4f(0.0);
+  var most = vec4f(0.0);
+  for (var at = line * denseJob.strideZ; at < (line + 1) * denseJob.strideZ; at++) {
+    let own = windowRows[at];
+    windowRows[plane + at] = select(vec4f(UNREACHED), vec4f(-UNREACHED), isLeftAlone(own, side));
+    least = min(least, own);
+    most = max(most, own);
   }
-  return any(least < vec4f(0.0));
+  let sides = u32(any(least < vec4f(0.0))) + 2u * u32(any(most > vec4f(0.0)));
+  windowRows[2 * plane + line] = bitcast<vec4f>(vec4u(0u, sides, 0u, 0u));
 }
 
-// One Gauss-Seidel sweep, whose order along y and z `flips` varies. Returns whether any distance fell.
-fn relaxBrick(brick: vec3i, flips: vec3i) -> bool {
-  let rows = brickRows(brick);
-  let plane = windowStrides().z;
-  let reach = vec4f(denseJob.reach);
-  var fall = vec4f(0.0);
-  for (var count = 0; count < 16; count++) {
-    let y = (count >> 2u) ^ flips.y;
-    let z = (count & 3) ^ flips.z;
-    let at = rows.first + z * rows.strides.z + y * rows.strides.y;
-    let old = windowRows[plane + at];
-    if (all(old < vec4f(0.0))) {
-      continue;
-    }
-    let around = neighboursOfRow(rows, plane + at, old, y, z);
-    let alongX = min(abs(around.west), abs(around.east));
-    let alongY = min(abs(around.below), abs(around.above));
-    let alongZ = min(abs(around.north), abs(around.south));
-    if (all(min(alongX, min(alongY, alongZ)) + LEAST_STEP > min(old, reach))) {
-      continue;
-    }
-    let marched = solveEikonal(alongX, alongY, alongZ);
-    let stored = abs(windowRows[at]);
-    // A stored distance at the end of the band is only a lower bound.
-    let believed = select(stored, max(stored, marched), stored > vec4f(f32(BAND) - 0.001));
-    let distance = select(marched, believed, abs(marched - stored) < vec4f(TRUSTED_DIFFERENCE));
-    let next = min(old, select(vec4f(UNREACHED), distance, distance < reach));
-    windowRows[plane + at] = next;
-    fall = max(fall, old - next);
+fn sidesOf(line: i32) -> u32 {
+  return bitcast<u32>(windowRows[2 * denseJob.planeRows + line].y);
+}
+
+// Makes the distances beside the surface known. Returns whether the line has any.
+fn seedLine(line: i32) -> bool {
+  let plane = denseJob.planeRows;
+  let strides = vec2i(denseJob.strideZ, denseJob.strideY);
+  let layer = 4 * denseJob.size.z + 1;
+  if ((sidesOf(line) | sidesOf(line - 1) | sidesOf(line + 1) | sidesOf(line - layer) | sidesOf(line + layer)) != 3u) {
+    return false;
   }
-  return any(fall > vec4f(SETTLED));
+  var surface = 0u;
+  for (var x = 0; x < strides.x - 1; x++) {
+    let at = line * strides.x + x;
+    let own = windowRows[at];
+    let around = neighboursOfRow(at, own, strides);
+    let level = min(min(own * around.west, own * around.east), min(own * around.north, own * around.south));
+    let isAtSurface = min(level, min(own * around.below, own * around.above)) < vec4f(0.0);
+    windowRows[plane + at] = select(windowRows[plane + at], -abs(own), isAtSurface);
+    surface |= u32(any(isAtSurface)) << u32(x & 31);
+  }
+  if (surface != 0u) {
+    unlockAround(line, surface | rotatedLeft(surface, 1u) | rotatedLeft(surface, 31u), vec4u(surface));
+  }
+  return surface != 0u;
+}
+
+// Lowers the unlocked rows to what their neighbours allow, and unlocks those that this may lower in turn.
+fn relaxLine(line: i32, unlocked: u32) {
+  let plane = denseJob.planeRows;
+  let strides = vec2i(denseJob.strideZ, denseJob.strideY);
+  let reach = vec4f(denseJob.reach);
+  var own = 0u;
+  var across = vec4u(0u);
+  // The even rows go before the odd ones, so that none waits for the one before it.
+  for (var rest = unlocked; rest != 0u; ) {
+    let even = rest & 0x55555555u;
+    let first = countTrailingZeros(select(even, rest, even == 0u));
+    let bit = 1u << first;
+    rest ^= bit;
+    for (var x = i32(first); x < strides.x - 1; x += 32) {
+      let at = line * strides.x + x;
+      let old = windowRows[plane + at];
+      let around = neighboursOfRow(plane + at, old, strides);
+      let alongX = min(abs(around.west), abs(around.east));
+      let marched = solveEikonal(alongX, min(abs(around.below), abs(around.above)), min(abs(around.north), abs(around.south)));
+      let stored = abs(windowRows[at]);
+      // A stored distance at the end of the band is only a lower bound.
+      let isInBand = stored < vec4f(f32(BAND) - 0.001);
+      let isBelieved = (abs(marched - stored) < vec4f(TRUSTED_DIFFERENCE)) & (isInBand | (marched < stored));
+      let distance = select(select(vec4f(UNREACHED), marched, marched < reach), stored, isBelieved);
+      let next = min(old, select(distance, -distance, isBelieved & isInBand & (old > vec4f(0.0))));
+      windowRows[plane + at] = next;
+
+      let lead = select(vec4f(UNREACHED), distance + LEAST_LEAD, (old - distance > vec4f(SETTLED)) & (distance + LEAST_STEP < reach));
+      let isOwnLowered = any(lead < max(next.yxyz, next.yzwz));
+      own |= bit * u32(isOwnLowered);
+      own |= (rotatedLeft(bit, 31u) * u32(lead.x < around.west.x)) | (rotatedLeft(bit, 1u) * u32(lead.w < around.east.w));
+      let isLowered = vec4(any(lead < around.north), any(lead < around.south), any(lead < around.below), any(lead < around.above));
+      across |= vec4u(isLowered) << vec4u(first);
+    }
+  }
+  unlockAround(line, own, across);
 }
 
 // Makes the distances true up to `reach`, where they stop.
 @compute @workgroup_size(1)
 fn redistance() {
-  let size = denseJob.size;
-  let plane = windowStrides().z;
-  for (var at = 0; at < size.x * size.y * size.z; at++) {
-    windowRows[2 * plane + at] = vec4f(0.0);
+  let plane = denseJob.planeRows;
+  let size = 4 * denseJob.size;
+  for (var line = 0; line < (size.y + 2) * (size.z + 1); line++) {
+    startLine(line);
   }
   denseJob.count = 0u;
-  var isAwake = true;
-  for (var turn = 0; isAwake; turn++) {
-    isAwake = false;
-    // Each turn goes another way along the three axes, by a Gray code.
-    let isReversed = (vec3i(turn ^ (turn >> 1u)) & vec3i(2, 1, 4)) != vec3i(0);
+  var hasWorked = true;
+  for (var turn = 0; hasWorked; turn++) {
+    hasWorked = false;
+    // Each turn goes another way along y and z, by a Gray code.
+    let isReversed = (vec2i(turn ^ (turn >> 1u)) & vec2i(2, 1)) != vec2i(0);
     for (var y = 0; y < size.y; y++) {
+      let layer = (select(y, size.y - 1 - y, isReversed.x) + 1) * (size.z + 1);
       for (var z = 0; z < size.z; z++) {
-        for (var x = 0; x < size.x; x++) {
-          let brick = select(vec3i(x, y, z), size - 1 - vec3i(x, y, z), isReversed);
-          var hasChanged = false;
-          if (turn == 0) {
-            hasChanged = seedBrick(brick);
-            denseJob.count |= u32(hasChanged);
-          } else if (windowRows[turnAddress(brick)].x >= f32(turn)) {
-            hasChanged = relaxBrick(brick, select(vec3i(0), vec3i(3), isReversed));
-          }
-          if (hasChanged) {
-            wake(brick, f32(turn + 1));
-            isAwake = true;
-          }
+        let line = layer + select(z, size.z - 1 - z, isReversed.y);
+        let unlocked = bitcast<u32>(windowRows[2 * plane + line].x);
+        if (turn == 0) {
+          denseJob.count |= u32(seedLine(line));
+          hasWorked = denseJob.count != 0u;
+        } else if (unlocked != 0u) {
+          windowRows[2 * plane + line].x = 0.0;
+          relaxLine(line, unlocked);
+          hasWorked = true;
         }
       }
     }
   }
+  let reach = vec4f(denseJob.reach);
+  let side = denseJob.side;
   for (var at = 0; at < plane; at++) {
     let own = windowRows[at];
-    let distance = min(abs(windowRows[plane + at]), vec4f(denseJob.reach));
-    windowRows[at] = select(select(distance, -distance, own < vec4f(0.0)), own, own * denseJob.side < vec4f(0.0));
+    let distance = min(abs(windowRows[plane + at]), reach);
+    windowRows[at] = select(select(distance, -distance, own < vec4f(0.0)), own, isLeftAlone(own, side));
   }
 }
 
 var<private> blurWeights: array<f32, 17>;
 
-fn blurAcrossRows(source: i32, into: i32, stride: i32, taps: i32) {
-  for (var at = taps * stride; at < windowStrides().z - taps * stride; at++) {
-    var sum = blurWeights[0] * windowRows[source + at];
-    for (var tap = 1; tap <= taps; tap++) {
-      sum += blurWeights[tap] * (windowRows[source + at - tap * stride] + windowRows[source + at + tap * stride]);
-    }
-    windowRows[into + at] = sum;
-  }
-}
-
-// A Gaussian blur that ends at two standard deviations, into the second plane. It is right that far from the sides.
-@compute @workgroup_size(1)
-fn blurWindow() {
-  let strides = windowStrides();
-  let taps = i32(ceil(denseJob.reach));
+// Of a Gaussian that ends at two standard deviations. Returns how many there are on each side of the middle one.
+fn findBlurWeights() -> i32 {
+  let radius = denseJob.blurRadius;
+  let taps = i32(ceil(radius));
   var total = -1.0;
   for (var tap = 0; tap <= taps; tap++) {
-    blurWeights[tap] = exp(-2.0 * f32(tap * tap) / (denseJob.reach * denseJob.reach));
+    blurWeights[tap] = exp(-2.0 * f32(tap * tap) / (radius * radius));
     total += 2.0 * blurWeights[tap];
   }
   for (var tap = 0; tap <= taps; tap++) {
     blurWeights[tap] /= total;
   }
+  return taps;
+}
+
+// Blurs the core along a stride, from one plane into another. It goes `beyond` the core along z, and `taps` along x.
+fn blurAcrossRows(source: i32, into: i32, stride: i32, taps: i32, beyond: i32) {
+  let size = denseJob.coreHigh - denseJob.coreLow;
   let margin = (taps + 3) >> 2u;
-  for (var at = margin; at < strides.z - margin; at++) {
-    var west = windowRows[at];
-    var east = west;
-    var sum = blurWeights[0] * west;
-    for (var tap = 1; tap <= taps; tap++) {
-      west = vec4f(windowRows[(4 * at - tap) >> 2u][-tap & 3], west.xyz);
-      east = vec4f(east.yzw, windowRows[(4 * at + 3 + tap) >> 2u][(3 + tap) & 3]);
-      sum += blurWeights[tap] * (west + east);
+  for (var y = 0; y < 4 * size.y; y++) {
+    for (var z = -beyond; z < 4 * size.z + beyond; z++) {
+      let first = firstRowOf(denseJob.coreLow) + y * denseJob.strideY + z * denseJob.strideZ;
+      for (var at = first - margin; at < first + size.x + margin; at++) {
+        var sum = blurWeights[0] * windowRows[source + at];
+        for (var tap = 1; tap <= taps; tap++) {
+          sum += blurWeights[tap] * (windowRows[source + at - tap * stride] + windowRows[source + at + tap * stride]);
+        }
+        windowRows[into + at] = sum;
+      }
     }
-    windowRows[strides.z + at] = sum;
   }
-  blurAcrossRows(strides.z, 2 * strides.z, strides.x, taps);
-  blurAcrossRows(2 * strides.z, strides.z, strides.y, taps);
+}
+
+// Blurs along y and z, into the second plane. Few rows need the rest, which `blurredRow` does.
+@compute @workgroup_size(1)
+fn blurWindow() {
+  let taps = findBlurWeights();
+  blurAcrossRows(0, 2 * denseJob.planeRows, denseJob.strideY, taps, taps);
+  blurAcrossRows(2 * denseJob.planeRows, denseJob.planeRows, denseJob.strideZ, taps, 0);
+}
+
+fn blurredRow(row: i32, taps: i32) -> vec4f {
+  let at = denseJob.planeRows + row;
+  var west = windowRows[at];
+  var east = west;
+  var sum = blurWeights[0] * west;
+  for (var tap = 1; tap <= taps; tap++) {
+    west = vec4f(windowRows[(4 * at - tap) >> 2u][-tap & 3], west.xyz);
+    east = vec4f(east.yzw, windowRows[(4 * at + 3 + tap) >> 2u][(3 + tap) & 3]);
+    sum += blurWeights[tap] * (west + east);
+  }
+  return sum;
 }

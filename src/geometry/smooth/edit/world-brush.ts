@@ -99,10 +99,10 @@ export class WorldBrush implements ChunkBrush {
     /** The source's distance and material at the corners of `base`. Each is read when it first has any weight. */
     const [values, indices] = [new Float64Array(8), new Uint16Array(8)];
     const base = [...splat(Number.NaN)];
-    let at = 0;
     for (let y = box.min[1] + 0.5; y < box.max[1]; y++) {
       for (let z = box.min[2] + 0.5; z < box.max[2]; z++) {
         const beyond = Math.max(clip.min[1] - y, y - clip.max[1], clip.min[2] - z, z - clip.max[2]);
+        let at = window.indexOf(box.min[0], y - 0.5, z - 0.5);
         for (let x = box.min[0] + 0.5; x < box.max[0]; x++, at++) {
           const u = m[0] * x + m[4] * y + m[8] * z + m[12] - 0.5;
           const v = m[1] * x + m[5] * y + m[9] * z + m[13] - 0.5;
@@ -127,7 +127,7 @@ export class WorldBrush implements ChunkBrush {
           }
           const distance = Math.max(sum * cellsPerSourceCell, beyond, clip.min[0] - x, x - clip.max[0]);
           // What lies on the surface is inside, as it is of shapes.
-          window.distances[at] = distance || -1e-6;
+          window.distances[at] = Math.fround(distance) || -1e-6;
           if (distance <= 0) materials[at] = index;
         }
       }

@@ -3,25 +3,32 @@ import package::geometry::samples::layout::{BRICK_WORDS, SAMPLE_CHUNK, SURFACE_C
 import package::geometry::samples::masks::{isAnySet, loadMask, maskBitOf, maskHas, maskOfBit, maskRank};
 import super::draft::{ALL_SET, insideOfLayers, loadLayer, packDraft, putRecordWord, unpackDraft};
 import super::job::ChunkJob;
-import super::plain::{compressToDraft, expandDraft};
+import super::plain::{compressBrick, expandBrick};
 
 var<storage, read_write> chunkJob: ChunkJob;
 
+fn expandAll(withMaterials: bool) {
+  unpackDraft(chunkJob.chunk);
+  for (var brick = 0u; brick < 64u; brick++) {
+    expandBrick(brick, withMaterials);
+  }
+}
+
 @compute @workgroup_size(1)
 fn expandDistances() {
-  unpackDraft(chunkJob.chunk);
-  expandDraft(false);
+  expandAll(false);
 }
 
 @compute @workgroup_size(1)
 fn expandChunk() {
-  unpackDraft(chunkJob.chunk);
-  expandDraft(true);
+  expandAll(true);
 }
 
 @compute @workgroup_size(1)
 fn compressChunk() {
-  compressToDraft(chunkJob.material);
+  for (var brick = 0u; brick < 64u; brick++) {
+    compressBrick(brick, chunkJob.material);
+  }
   packDraft();
 }
 
