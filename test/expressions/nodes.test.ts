@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { hostDevice } from '../../src/device/cpu/host-device.ts';
+import { interprets } from '../../src/geometry/sdf/expression/prepare.ts';
+import { parseFormula } from '../../src/geometry/sdf/formula/parse.ts';
 import { box, encode, fill, formula, load, Scene, VoxelWorld } from '../../src/index.ts';
+import { reference } from './reference.ts';
 
 const DOWN = [0, -1, 0];
 const heightAt = (scene, x, z = 0) => 9 - scene.raycast([x, 9, z], DOWN).distance;
@@ -69,6 +72,17 @@ test.each([2, 4])('a long formula of power %i is cut, grown, brushed and meshed'
   expect(world.count / 12 ** 3 / volume).toBeCloseTo(1, 1);
   const { report } = await encode(new Scene(model), 'a.stl', { device: hostDevice(), resolution: 24, onWarning() {} });
   expect(report.volume / volume).toBeCloseTo(1, 1);
+});
+
+test('metaballs are interpreted unless they have parameters, and are hit where f64 puts them', async () => {
+  const balls = Array.from({ length: 6 }, (_, at) => `exp(-3 * ((x - ${at})^2 + (y - ${at / 8})^2 + z^2))`).join('+');
+  const [fixed, free] = [
+    await formula(`0.3 - (${balls})`),
+    await formula(`k - (${balls})`, { parameters: { k: 0.3 } }),
+  ];
+  expect([fixed, free].map(({ node }) => interprets(node))).toEqual([true, false]);
+  const [scene, exact] = [new Scene(fixed), reference(parseFormula(fixed.node.formula))];
+  for (let x = -0.4; x < 5.5; x += 0.3) expect(exact([x, heightAt(scene, x, 0.2), 0.2])).toBeCloseTo(0, 2);
 });
 
 test('an endless formula with many choices still cuts, and a long one asks for bounds', async () => {

@@ -99,6 +99,7 @@ test('a value has the sign of the formula, and no surface is nearer than it says
 test.each([
   ['a cusp', 'sqrt(abs(x)) + sqrt(abs(y)) + sqrt(abs(z)) - 1'],
   ['poles', '1 - 0.1 / (x^2 + y^2 + z^2) - 0.05 / ((x - 0.6)^2 + y^2 + z^2)'],
+  ['terms that vanish', '0.3 - exp(-30 * (x^2 + y^2 + z^2)) - exp(-90 * ((x - 0.6)^2 + (y - x)^2))'],
   ['a slope of a million', '1e6 * (x^4 + y^4 + z^4 - 0.3)'],
   ['a slope of a millionth', '1e-6 * (x^4 + y^4 + z^4 - 0.3)'],
   ['repetition', 'length(mod(x, 0.5) - 0.25, mod(y, 0.5) - 0.25, z) - 0.2'],

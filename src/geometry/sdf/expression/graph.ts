@@ -110,7 +110,11 @@ export class Graph {
         return isSum ? this.apply(OP.ADD, a, this.affine(b, -1)) : undefined;
       }
       case OP.ADD:
-        return constant === 0 ? a : a.primitive && b.primitive && this.#sum(a.primitive, b.primitive);
+        return constant === 0
+          ? a
+          : a.primitive && b.primitive
+            ? this.#sum(a.primitive, b.primitive)
+            : this.#squaredLength(a, b);
       case OP.MUL:
         return a === b ? this.apply(OP.SQUARE, a) : constant === undefined ? undefined : this.#product(a, constant);
       case OP.SQRT: {
@@ -129,6 +133,13 @@ export class Graph {
   #sum(a: Primitive, b: Primitive): Term | undefined {
     if (a.weight && b.weight) return undefined;
     return this.#primitive({ ...(a.weight ? a : b), plane: a.plane.map((entry, index) => entry + b.plane[index]) });
+  }
+
+  /** The square of a ball's or a cylinder's distance is two instructions, where its sum of squares is seven. */
+  #squaredLength(a: Term, b: Term): Term | undefined {
+    if (a.op !== OP.SQUARE || b.op !== OP.SQUARE) return undefined;
+    const rows = [a.operands[0], b.operands[0]].flatMap((side) => (isLength(side) ? this.#rowsOf(side) : side));
+    return rows.length <= 3 && rows.every(isLinear) ? this.apply(OP.SQUARE, this.length(rows)) : undefined;
   }
 
   #product(term: Term, factor: number): Term | undefined {

@@ -17,8 +17,11 @@ import { Evaluator } from './tape.ts';
 
 type Parameters = NonNullable<CustomCode['parameters']>;
 
-/** A formula with this many choices gains more from simplifying than from compiling, and so does one this long. */
-const INTERPRETED = { choices: 16, operations: 600 };
+/**
+ * A formula with this many choices gains more from simplifying than from compiling, and so does one this long. So does one
+ * with this many exponentials, as metaballs have: most of them vanish in each cell.
+ */
+const INTERPRETED = { choices: 16, operations: 600, exponentials: 6 };
 
 export function analyse(
   tree: FormulaTree,
@@ -59,14 +62,16 @@ interface Interpreted {
 }
 
 /** Null if the formula is compiled. That goes by its form alone, so that no change of a number leads to a compilation. */
-function classify(tree: FormulaTree): Interpreted | null {
+function classify(tree: FormulaTree, hasParameters: boolean): Interpreted | null {
   const parts = partsOf(tree);
   const countOf = (some: typeof parts): number => some.reduce((sum, { args }) => sum + Math.max(args.length - 1, 1), 0);
   const isLong = countOf(parts) >= INTERPRETED.operations;
   const hasChoices = countOf(parts.filter(({ op }) => op === 'min' || op === 'max')) >= INTERPRETED.choices;
+  // With parameters it stays compiled, so that a slider can move them.
+  const fades = countOf(parts.filter(({ op }) => op === 'exp')) >= INTERPRETED.exponentials && !hasParameters;
   // Each moment needs an octree of its own.
   const readsTime = parts.some(({ args }) => args.includes('time'));
-  if (parts.some(({ op }) => op === 'noise') || !(isLong || (hasChoices && !readsTime))) return null;
+  if (parts.some(({ op }) => op === 'noise') || !(isLong || ((hasChoices || fades) && !readsTime))) return null;
   return { tree, isLong, readsTime, prepared: new Map() };
 }
 
@@ -81,7 +86,12 @@ function interpreted({ formula, parameters = {} }: CustomCode): Interpreted | nu
   if (formula === undefined || isFaulty) return null;
   const key = `${names};${formula}`;
   const known = byText.get(key);
-  return setLru(byText, key, known === undefined ? classify(parseFormula(formula, names)) : known, REMEMBERED);
+  return setLru(
+    byText,
+    key,
+    known === undefined ? classify(parseFormula(formula, names), names.length > 0) : known,
+    REMEMBERED,
+  );
 }
 
 /** Parses a node's formula, if it has one, and says whether it is interpreted. */
