@@ -1,5 +1,5 @@
 export { subjectBounds } from './accel/bounds.ts';
-export { IsolithError, SceneError } from './base/errors.ts';
+export { type ErrorCode, IsolithError, SceneError } from './base/errors.ts';
 export { inTurns } from './base/time-slice.ts';
 export { openDevice } from './device/browser/open.ts';
 export type { DeviceKind, DeviceOptions } from './device/choose.ts';

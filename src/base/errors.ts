@@ -1,7 +1,41 @@
+/** Faults whose remedy depends on the app: a program passes an option where an editor has a button. */
+export type ErrorCode =
+  | 'ENDLESS_FORMULA'
+  | 'ENDLESS_SHAPE'
+  | 'ENDLESS_TERRAIN'
+  | 'NOT_LOADED'
+  | 'NOT_PIXEL_ART'
+  | 'STREAMED_WORLD'
+  | 'TOO_LARGE_TO_WRITE';
+
+interface ErrorDetails extends ErrorOptions {
+  readonly code?: ErrorCode;
+  readonly advice?: string;
+}
+
 /** A fault in the input or the machine, not in Isolith. Its message names the cause and is fit to show to a user. */
 export class IsolithError extends Error {
   override name = 'IsolithError';
+  declare readonly code?: ErrorCode;
+  /** The end of the message, where it tells a program or a command line what to do about the `code`. */
+  declare readonly advice?: string;
+
+  constructor(fault: string, details: ErrorDetails = {}) {
+    const { code, advice } = details;
+    super(advice ? `${fault} ${advice}` : fault, details);
+    if (code) Object.assign(this, { code, advice });
+  }
 }
+
+/** `what` is an asset that a scene names, such as `The font "a.ttf"`. */
+export const notLoaded = (what: string): IsolithError =>
+  new IsolithError(`${what} has not been loaded.`, {
+    code: 'NOT_LOADED',
+    advice: 'Open the scene with load(), or call `await loadAssets(scene)` first.',
+  });
+
+export const tooLargeToWrite = (fault: string): IsolithError =>
+  new IsolithError(fault, { code: 'TOO_LARGE_TO_WRITE', advice: 'Ask for less detail, or give bounds.' });
 
 /** Options that cannot work, whatever the files hold. The command line reports it as bad usage. */
 export class OptionError extends IsolithError {
@@ -39,9 +73,14 @@ export class SceneError extends IsolithError {
   readonly location?: TextLocation;
   readonly codeFault?: CodeFault;
 
-  constructor(reason: string, path: KeyPath = [], location?: TextLocation, codeFault?: CodeFault) {
+  constructor(
+    reason: string,
+    path: KeyPath = [],
+    location?: TextLocation,
+    { code, codeFault }: Partial<Pick<SceneError, 'code' | 'codeFault'>> = {},
+  ) {
     const place = location && `${location.file ?? 'scene'}:${location.line}:${location.column}`;
-    super([place, pathText(path), reason].filter(Boolean).join(': '));
+    super([place, pathText(path), reason].filter(Boolean).join(': '), { code });
     this.reason = reason;
     this.path = path;
     this.location = location;
@@ -51,9 +90,7 @@ export class SceneError extends IsolithError {
 
 /** A fault's path starts where it is found, and grows as the error passes out through each enclosing value. */
 export const enclose = (error: unknown, ...keys: KeyPath): unknown =>
-  error instanceof SceneError
-    ? new SceneError(error.reason, [...keys, ...error.path], undefined, error.codeFault)
-    : error;
+  error instanceof SceneError ? new SceneError(error.reason, [...keys, ...error.path], undefined, error) : error;
 
 /** Runs `work` on the value at `keys`. */
 export function within<Result>(keys: KeyPath, work: () => Result): Result {

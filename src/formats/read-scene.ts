@@ -9,7 +9,7 @@ import { mapDocumentLeaves, type NodeHandle, type SceneDocument, worldsOf } from
 import { type ReadOptions, readOptionsOf } from '../document/model/read-options.ts';
 import { stageOptionsOf, withStoredStage } from '../document/model/stored-stage.ts';
 import { checkDocument } from '../document/schema/check-settings.ts';
-import { withAssetsOf } from '../document/text/stand-ins.ts';
+import { checkStandIns, withAssetsOf } from '../document/text/stand-ins.ts';
 import { Scene } from '../query/scene.ts';
 import { withoutPaths } from './assets/detach.ts';
 import { type AssetSource, originOf } from './assets/source.ts';
@@ -69,6 +69,7 @@ export async function completeScene(scene: Scene, source: AssetSource, donor?: S
   const [{ document }, given] = [scene, new Set([...scene.worlds, ...(donor?.worlds ?? [])])];
   checkLooks(document, source.task.warn);
   const borrowed = donor ? await borrowAssets(document, donor.document, source.task) : document;
+  checkStandIns(borrowed);
   const complete = await attachAssets(borrowed, source);
   const withCompiler = await compilerAttacher(complete);
   if (complete === document && !withCompiler) return;

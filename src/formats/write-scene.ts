@@ -1,4 +1,4 @@
-import { IsolithError } from '../base/errors.ts';
+import { IsolithError, notLoaded } from '../base/errors.ts';
 import { warnOfUnused } from '../base/unused-options.ts';
 import { assetHoldersOf, assetOf } from '../document/assets/assets.ts';
 import { loadFontFor } from '../document/assets/load-font.ts';
@@ -45,9 +45,7 @@ export async function writeScene(
     // Frames that a format cannot hold are named in `dropped`.
     warnOfUnused(writeOptionsOf(options), [...used, 'allFrames', 'dither'], `on ${extensionOf(path)} files`, warn);
     const unloaded = format.name !== 'scene' && assetHoldersOf(document).find((holder) => !assetOf(holder));
-    if (unloaded) {
-      throw new IsolithError(`${unloaded.src ?? 'its terrain'} has not been loaded. Call loadAssets first.`);
-    }
+    if (unloaded) throw notLoaded(unloaded.src ?? 'its terrain');
     if (!format.keepsAnimation) worldsOf(document).find(isStreamed)?.refuse('be exported');
     if (!format.keepsAnimation) await loadFontFor(document);
     const write = await format.writer();

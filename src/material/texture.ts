@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { IsolithError } from '../base/errors.ts';
+import { notLoaded } from '../base/errors.ts';
 import { color, optional, positive } from '../base/fields.ts';
 import { perAxis, type Vec3 } from '../math/vector.ts';
 import type { TextureImage } from './texture-image.ts';
@@ -30,7 +30,7 @@ export const TEXTURE_MAPS = ['src', 'emissionMap', 'roughnessMap', 'normalMap'] 
 
 export function imageOf(map: Texture['src']): TextureImage {
   if (typeof map !== 'string') return map;
-  throw new IsolithError(`The texture "${map.slice(0, 200)}" has not been loaded. Call loadAssets(scene).`);
+  throw notLoaded(`The texture "${map.slice(0, 200)}"`);
 }
 
 export const hasCutOuts = ({ texture, transmission }: { texture?: Texture; transmission?: number }): boolean =>

@@ -1,5 +1,5 @@
 // The public `math` namespace: what a tool needs to place, aim at and measure nodes as the engine does.
-export { type Bounds, centreOf, isEmpty, isFiniteBounds, sizeOf, transformBounds, unite } from './bounds.ts';
+export { type Bounds, centreOf, isEmpty, isFiniteBounds, overlap, sizeOf, transformBounds, unite } from './bounds.ts';
 export { hexOf } from './color.ts';
 export {
   compose,

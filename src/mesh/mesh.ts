@@ -1,4 +1,4 @@
-import { IsolithError } from '../base/errors.ts';
+import { tooLargeToWrite } from '../base/errors.ts';
 import { LIMITS } from '../base/limits.ts';
 import type { VoxelMaterial } from '../geometry/voxel/world.ts';
 import { MATERIAL_DEFAULTS } from '../material/material.ts';
@@ -85,7 +85,7 @@ export const lengthOf = (vector: Float64Array): number =>
 export function checkMeshSize(triangles: number): void {
   if (triangles <= LIMITS.exportedTriangles) return;
   const limit = LIMITS.exportedTriangles.toLocaleString('en');
-  throw new IsolithError(`The mesh would pass the limit of ${limit} triangles. Ask for less detail, or give bounds.`);
+  throw tooLargeToWrite(`The mesh would pass the limit of ${limit} triangles.`);
 }
 
 export function triangleColors({ colors, materials, materialOf }: Mesh): Uint32Array {

@@ -78,7 +78,12 @@ function withPixelArt(scene: Scene, given: PictureOptions): PictureOptions {
   const { pass = 'color', time = scene.time, film } = options;
   if (!pixelArt) {
     const needy = pivot ? 'A pivot' : film?.outline && pass !== 'flat' && 'An outline';
-    if (needy) throw new IsolithError(`${needy} is for pixel art. Say how many pixels a voxel, as in --pixel-art 2.`);
+    if (needy) {
+      throw new IsolithError(`${needy} is for pixel art.`, {
+        code: 'NOT_PIXEL_ART',
+        advice: 'Say how many pixels a voxel, as in --pixel-art 2.',
+      });
+    }
     return given;
   }
   return {

@@ -119,7 +119,7 @@ const reload = (linked: Link): Promise<unknown> =>
     // The next look at the disk says so.
     if (file.isMissing) return;
     seenRevision = file.revision;
-    if (file.fault) throw new Error(file.fault);
+    if (file.fault) throw Object.assign(new Error(), file.fault);
     const { scene, assets, source } = await projectOf(file, control);
     await untilSettled();
     if (linked !== link.peek() || before !== edits.peek()) {

@@ -3,7 +3,6 @@ import type { SaveOptions } from 'isolith';
 import { hasFaultyCode } from '../state/faulty-code.ts';
 import { ask, messageOf, notify, runTask, type TaskControl } from '../state/notices.ts';
 import { currentScene, project, unfinished } from '../state/project.ts';
-import { reworded } from '../state/wording.ts';
 import { deviceChoice } from '../viewport/draw-loop.ts';
 import { type Bundle, bundleOf, stemOf } from './bundle.ts';
 import { saveToDisk } from './disk-file.ts';
@@ -52,7 +51,7 @@ async function make(request: ExportRequest, bundle: Bundle, control: TaskControl
   if (extension === '.json') return { ...(await asText(name, bundle, control)), losses };
   const options = { ...request.options, time: currentScene().time, device };
   const { dropped, warnings, ...output } = await writeInBackground({ name, bundle, options }, control);
-  const found = [...dropped, ...warnings].map((text) => reworded(text.replace(`${name}: `, '')));
+  const found = [...dropped, ...warnings].map((text) => text.replace(`${name}: `, ''));
   return { ...output, losses: [...losses, ...found.map((text) => text.replace(/^./, (first) => first.toUpperCase()))] };
 }
 

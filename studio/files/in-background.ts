@@ -15,7 +15,7 @@ export function inBackground<Kind extends keyof Jobs>(
     worker.onmessage = ({ data }: MessageEvent<Reply>) => {
       if ('progress' in data) onProgress(data.progress);
       else if ('warning' in data) onWarning(data.warning);
-      else if ('failure' in data) reject(new Error(data.failure));
+      else if ('failure' in data) reject(Object.assign(new Error(), data.failure));
       else resolve(data.result as Awaited<ReturnType<Jobs[Kind]>>);
     };
     worker.postMessage({ kind, job });

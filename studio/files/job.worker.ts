@@ -1,3 +1,4 @@
+import { faultOf } from '../state/fault.ts';
 import { JOBS, type Jobs, type Reply } from './jobs.ts';
 
 const reply = (message: Reply): void => postMessage(message);
@@ -10,6 +11,6 @@ addEventListener('message', ({ data }: MessageEvent<{ kind: keyof Jobs; job: nev
     onWarning: (warning) => reply({ warning }),
   }).then(
     (result) => reply({ result }),
-    (error) => reply({ failure: error.message }),
+    (error) => reply({ failure: faultOf(error) }),
   );
 });

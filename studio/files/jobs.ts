@@ -15,6 +15,7 @@ import {
   spriteSheet,
   type Written,
 } from 'isolith';
+import type { Fault } from '../state/fault.ts';
 import type { TaskControl } from '../state/notices.ts';
 import { CutScene, type SectionPlane } from '../viewport/cut-scene.ts';
 import { type Bundle, blobOf, bundleOf, stemOf } from './bundle.ts';
@@ -113,5 +114,5 @@ export type Jobs = typeof JOBS;
 export type Reply =
   | { readonly progress: number }
   | { readonly warning: string }
-  | { readonly failure: string }
+  | { readonly failure: Fault }
   | { readonly result: unknown };

@@ -1,5 +1,7 @@
 // The project's tie to the file that `isolith studio` was given, and the requests that read and write that file.
+
 import { computed, signal } from '@preact/signals';
+import type { Fault } from '../state/fault.ts';
 import { currentScene, ofProject } from '../state/project.ts';
 import { lineageOf } from '../state/worlds.ts';
 import { isApplying } from './scene-text.ts';
@@ -33,7 +35,7 @@ export interface DiskFile extends Link, DiskState {
   readonly assets: Readonly<Record<string, Blob>>;
   readonly warnings: readonly string[];
   /** Why the scene JSON does not load. */
-  readonly fault?: string;
+  readonly fault?: Fault;
   /** What a voxel file holds besides its cells, as nouns. */
   readonly extras?: readonly string[];
 }

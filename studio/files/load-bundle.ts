@@ -18,7 +18,7 @@ import { refuseStreamed } from './streamed.ts';
 export const UNIT_BOUNDS: Bounds = { min: [-1, -1, -1], max: [1, 1, 1] };
 
 export const isEndlessFault = (error: unknown): error is SceneError =>
-  error instanceof SceneError && error.path.at(-1) === 'formula' && error.reason.includes('is endless');
+  error instanceof SceneError && error.code === 'ENDLESS_FORMULA';
 
 /** Edits can leave a formula endless, as when its mask is deleted. Loading refuses that, but what Studio saves must open. */
 async function loadWithEnds(scene: Scene, options: TaskControl & { files: Files }): Promise<void> {

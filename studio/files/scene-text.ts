@@ -16,7 +16,7 @@ import {
   untilFreeToEdit,
 } from '../state/project.ts';
 import { dependOn } from '../state/watch.ts';
-import { messageOf, reworded } from '../state/wording.ts';
+import { messageOf } from '../state/wording.ts';
 import { type Basis, editedNodesOf, nodesOf, originsOf, type Unfinished } from '../state/writing.ts';
 import { rewritten, sceneFromText } from './large-text.ts';
 import { refuseStreamed } from './streamed.ts';
@@ -124,7 +124,7 @@ const CONFLICT: Fault = { cause: 'conflict', message: 'The scene has later edits
 function faultOf(error: unknown, { aborted }: AbortSignal): Fault {
   if (aborted) return { cause: 'cancelled', message: 'Cancelled. The scene is as it was.' };
   return error instanceof SceneError
-    ? { cause: 'fault', message: reworded(error.reason), location: error.location }
+    ? { cause: 'fault', message: error.reason, location: error.location }
     : { cause: 'fault', message: messageOf(error) };
 }
 

@@ -1,6 +1,6 @@
 // What Studio tells and asks the user: toasts, long tasks and questions.
 import { signal } from '@preact/signals';
-import { messageOf, reworded } from './wording.ts';
+import { messageOf } from './wording.ts';
 
 export { messageOf };
 
@@ -67,7 +67,7 @@ export async function runTask<Result>(
       onProgress(done) {
         task.progress.value = done;
       },
-      onWarning: (message) => notify(reworded(message), 'warning'),
+      onWarning: (message) => notify(message, 'warning'),
     });
   } catch (error) {
     if (!controller.signal.aborted) report(error);

@@ -27,29 +27,22 @@ export interface Dab {
 const BOX_SIDE = 64;
 /** More would be past the library's limit on one edit, so the shape is left whole for it to clip or refuse. */
 const MOST_BOXES = 2 ** 17;
-const WHOLE = [undefined];
 
-function boxesFor(shape: SceneNode): readonly (Bounds | undefined)[] {
+/** They cover the part of a shape that is inside `limit`. */
+function boxesFor(shape: SceneNode, limit?: Bounds): readonly (Bounds | undefined)[] {
   const bounds = boundsOf([shape]);
-  if (!bounds || Math.max(...math.sizeOf(bounds)) <= BOX_SIDE) return WHOLE;
+  if (!bounds || Math.max(...math.sizeOf(bounds)) <= BOX_SIDE) return [limit];
   const first = math.perAxis((axis) => Math.floor(bounds.min[axis] / BOX_SIDE));
   const [width, height, depth] = math.perAxis((axis) => Math.ceil(bounds.max[axis] / BOX_SIDE) - first[axis]);
-  if (width * height * depth > MOST_BOXES) return WHOLE;
+  if (width * height * depth > MOST_BOXES) return [limit];
   // Upwards first, because endless terrain is generated in columns.
-  return Array.from({ length: width * height * depth }, (_, index) => {
+  const boxes = Array.from({ length: width * height * depth }, (_, index) => {
     const column = Math.floor(index / height);
     const min = math.scale(math.add(first, [column % width, index % height, Math.floor(column / width)]), BOX_SIDE);
     return { min, max: math.add(min, math.splat(BOX_SIDE)) };
   });
+  return limit ? boxes.map((box) => math.overlap(box, limit)).filter((box) => !math.isEmpty(box)) : boxes;
 }
-
-const overlap = (a?: Bounds, b?: Bounds): Bounds | undefined =>
-  a && b
-    ? {
-        min: math.perAxis((axis) => Math.max(a.min[axis], b.min[axis])),
-        max: math.perAxis((axis) => Math.min(a.max[axis], b.max[axis])),
-      }
-    : (a ?? b);
 
 /** Returns how many cells changed. None outside `limit` does. */
 export async function applyDabs(
@@ -61,7 +54,7 @@ export async function applyDabs(
   const { materials, definitions } = scene.at(scene.time);
   const pieces = await each(dabs, (dab) => {
     const brush = new Scene({ materials, definitions, objects: [dab.shape] });
-    return boxesFor(dab.shape).map((box) => ({ ...dab, brush, within: overlap(box, limit) }));
+    return boxesFor(dab.shape, limit).map((within) => ({ ...dab, brush, within }));
   });
   const counts = await each(pieces.flat(), ({ mode, brush, material, within }) =>
     mode === 'erase'

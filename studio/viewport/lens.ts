@@ -40,8 +40,8 @@ export function meetPlane({ origin, direction }: Ray, point: Vec3, normal: Vec3)
   return distance > 0 && Number.isFinite(distance) ? add(origin, scale(direction, distance)) : undefined;
 }
 
-/** The ray in another space. */
+/** The ray in another space, with a direction of unit length there. */
 export const rayIn = (transform: math.Transform, { origin, direction }: Ray): Ray => ({
   origin: math.transformPoint(transform, origin),
-  direction: math.transformDirection(transform, direction),
+  direction: math.normalize(math.transformDirection(transform, direction)),
 });

@@ -95,7 +95,7 @@ test('an endless formula with many choices still cuts, and a long one asks for b
   const scene = await open(17);
   expect([scene.raycast([0, 9, 0], DOWN), heightAt(scene, 0.3)]).toEqual([null, expect.closeTo(0.5, 3)]);
   expect(heightAt(scene, 8)).toBeCloseTo(1, 3);
-  await expect(open(200)).rejects.toThrow(/objects\[1\]\.formula: the solid is endless.*Give "bounds"/);
+  await expect(open(200)).rejects.toThrow(/objects\[1\]\.formula: the solid is endless.*Set its bounds/);
 });
 
 test('a long formula reads the time', async () => {

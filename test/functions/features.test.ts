@@ -35,7 +35,7 @@ test('a bound far below the slope does not hang an export or spoil it', async ()
 
 test('an endless formula is refused unless something cuts it off, and endless code keeps its cube', async () => {
   const waves = { type: 'custom', formula: 'y - sin(x)' };
-  await expect(open([waves])).rejects.toThrow(/objects\[0\].formula: the solid is endless.*"bounds"/);
+  await expect(open([waves])).rejects.toThrow(/objects\[0\].formula: the solid is endless.*bounds/);
   expect(sides((await open([waves, { type: 'sphere', radius: 3, op: 'intersect' }])).bounds())).toEqual([
     -3, -3, -3, 3, 3, 3,
   ]);

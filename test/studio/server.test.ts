@@ -103,7 +103,7 @@ test('a change to an asset is a new revision', async () => {
   expect(await current()).toBe(revision);
   writeFileSync(join(folder, 'used.vox'), 'cut short');
   expect(await current()).not.toBe(revision);
-  expect((await read(url)).fault).toContain('used.vox');
+  expect((await read(url)).fault.message).toContain('used.vox');
 });
 
 test('a program is run but never written over, and a new scene is made by its first save', async () => {

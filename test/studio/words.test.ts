@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { blame } from '../../src/formats/common/blame.ts';
+import { encode, IsolithError, loadAssets, Scene, SceneError } from '../../src/index.ts';
+import { faultOf } from '../../studio/state/fault.ts';
 import { shown } from '../../studio/state/shown.ts';
-import { reworded } from '../../studio/state/wording.ts';
+import { messageOf } from '../../studio/state/wording.ts';
 import { numberFrom, refusalOf } from '../../studio/ui/number-text.ts';
 import { ROOT } from '../support/cli.ts';
 
@@ -27,40 +30,43 @@ test('a number that a field does not take is refused with the reason', () => {
   expect([refusalOf('0.00001', { above: 0 }), refusalOf('1', { max: 1 })]).toEqual([undefined, undefined]);
 });
 
+const at = (...path) => new SceneError('is odd.', path);
+const LOCATION = { file: 'a.json', line: 3, column: 14, offset: 0, length: 1 };
+
 test.each([
-  ['objects[0].animate.blend[1].value: must be 0 or more.', 'Box › blend › keyframe 2: must be 0 or more.'],
-  ['objects[1].children[0].modifiers[0].thickness: is 0.', '“handle” › modifier 1 › thickness: is 0.'],
-  ['objects[7].size[2]: is 0.', 'Object 8 › size: is 0.'],
-  ['lights[0].color: is odd.', 'Light 1 › color: is odd.'],
-  ['environment.time: is late.', 'Sky › time: is late.'],
-  ['To mould a shape, use it as a brush: `fill`, `carve` or `paint`.', 'To mould a shape, stamp it.'],
-  [
-    'Cannot read memory:1: it is not among the files that were given.',
-    'These voxels are no longer in the scene. Remove their object from the text.',
-  ],
-  ['objects: there are too many.', 'there are too many.'],
-  ['a.json:3:14: objects[0].radios: unknown key.', 'a.json, line 3: unknown key.'],
-  ['a.isolith: objects[0].radius: is 0.', 'a.isolith: Object 1 › radius: is 0.'],
-  ['camera.vox: the file is cut short.', 'camera.vox: the file is cut short.'],
-  ['lights.json:1:2: expected a value.', 'lights.json, line 1: expected a value.'],
-  [
-    'A shape is unbounded. Give bounds for the part to write (--bounds), or intersect it with a box.',
-    'A shape is unbounded. Intersect it with a box.',
-  ],
-])('%s', (message, expected) => {
+  [at('objects', 0, 'animate', 'blend', 1, 'value'), 'Box › blend › keyframe 2: is odd.'],
+  [at('objects', 1, 'children', 0, 'modifiers', 0, 'thickness'), '“handle” › modifier 1 › thickness: is odd.'],
+  [at('objects', 7, 'size', 2), 'Object 8 › size: is odd.'],
+  [at('lights', 0, 'color'), 'Light 1 › color: is odd.'],
+  [at('environment', 'time'), 'Sky › time: is odd.'],
+  [at('objects'), 'is odd.'],
+  [new SceneError('is odd.', ['objects', 0], LOCATION), 'a.json, line 3: is odd.'],
+  [blame(at('objects', 0, 'radius'), 'a.isolith'), 'a.isolith: Object 1 › radius: is odd.'],
+  [new IsolithError('camera.top: the file is cut short.'), 'camera.top: the file is cut short.'],
+  ['Text is no error.', 'Text is no error.'],
+])('%s', (error, expected) => {
   const objects = [{ type: 'box' }, { type: 'group', children: [{ type: 'torus', name: 'handle' }] }];
   shown.value = { document: { version: 1, objects } };
-  expect(reworded(message)).toBe(expected);
+  expect(messageOf(error)).toBe(expected);
+  expect(messageOf(structuredClone(faultOf(error))), 'from a worker').toBe(expected);
 });
 
-test('no message that can reach Studio keeps a flag of the command line', () => {
+test("advice for programs gives way to Studio's", async () => {
+  const exported = (node) => encode(new Scene({ objects: [node] }), 'a.stl').catch(messageOf);
+  expect(await exported({ type: 'plane' })).toBe('a.stl: A shape is unbounded. Intersect what is endless with a box.');
+  expect(await exported({ type: 'voxels', src: 'b.vox' })).toBe(
+    'a.stl: b.vox has not been loaded. Drop it together with the scene.',
+  );
+  const lost = new Scene({ objects: [{ type: 'voxels', src: 'memory:1' }] });
+  await expect(loadAssets(lost)).rejects.toThrow('What "memory:1" stood for is no longer in the scene.');
+});
+
+test('a message that can reach Studio names a flag of the command line only in its advice', () => {
   const files = readdirSync(join(ROOT, 'src'), { recursive: true }).filter(
     (path) => path.endsWith('.ts') && !/^(cli|farm|jobs|node|viewer|three)\b|heap\.ts$|guide.page/.test(path),
   );
-  const strings = files.flatMap(
-    (path) => readFileSync(join(ROOT, 'src', path), 'utf8').match(/['`][A-Za-z$].* .*\.['`]/g) ?? [],
-  );
-  const hasFlag = (text) => /[ (]--[a-z]{2}/.test(text);
-  expect(strings.filter(hasFlag).length).toBeGreaterThan(0);
-  expect(strings.map(reworded).filter(hasFlag)).toEqual([]);
+  const lines = files.flatMap((path) => readFileSync(join(ROOT, 'src', path), 'utf8').split('\n'));
+  const withFlags = lines.filter((line) => /['`][A-Za-z$].*[ (]--[a-z]{2}.*\.['`]/.test(line));
+  expect(withFlags.length).toBeGreaterThan(0);
+  expect(withFlags.filter((line) => !line.includes('advice: '))).toEqual([]);
 });

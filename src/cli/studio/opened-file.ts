@@ -26,7 +26,7 @@ interface Contents {
   readonly assets?: ReadonlyMap<string, Uint8Array>;
   readonly warnings: string[];
   /** Why a scene's text does not load. The page shows the text, to be mended there. */
-  readonly fault?: string;
+  readonly fault?: object;
   /** What a voxel file holds besides its cells, as nouns. */
   readonly extras?: readonly string[];
 }
@@ -180,7 +180,7 @@ export class OpenedFile {
       return { main, assets, warnings };
     } catch (error) {
       if (!(error instanceof IsolithError)) throw error;
-      return { main, warnings, fault: error.message };
+      return { main, warnings, fault: { ...error, message: error.message } };
     }
   }
 

@@ -1,10 +1,10 @@
 // A custom shape with no `bounds` has them found. This says where that fails.
-import { IsolithError, SceneError, within } from '../../base/errors.ts';
+import { IsolithError, type KeyPath, SceneError, within } from '../../base/errors.ts';
 import { compilerOf } from '../../geometry/sdf/shapes/custom.ts';
 import { CUSTOM_SHAPE, shapeIndexOf } from '../../geometry/sdf/vocabulary.ts';
 import type { SceneDocument, SceneNode } from '../model/document.ts';
 
-const ENDLESS = 'the solid is endless, or cannot be shown to end';
+const ENDLESS = 'is endless, or cannot be shown to end';
 
 const cuts = ({ op = 'union' }: SceneNode): boolean => op !== 'union' && op !== 'morph';
 
@@ -13,7 +13,7 @@ function isInterpreted(node: SceneNode): boolean {
   try {
     return shapeIndexOf(node) !== CUSTOM_SHAPE;
   } catch (error) {
-    throw error instanceof IsolithError ? new SceneError(error.message, ['formula']) : error;
+    throw error instanceof IsolithError ? new SceneError(error.message, ['formula'], undefined, error) : error;
   }
 }
 
@@ -23,7 +23,7 @@ function isInterpreted(node: SceneNode): boolean {
  */
 export function checkEndless({ objects, definitions = {} }: SceneDocument, warn: (message: string) => void): void {
   const visited = new Set<string>();
-  function visit(node: SceneNode, path: readonly (string | number)[], isMasked: boolean): void {
+  function visit(node: SceneNode, path: KeyPath, isMasked: boolean): void {
     if (node.hidden) return;
     if (node.type === 'group') visitAll(node.children, [...path, 'children'], isMasked);
     else if (node.type === 'instance' && !visited.has(`${isMasked}${node.of}`)) {
@@ -33,17 +33,15 @@ export function checkEndless({ objects, definitions = {} }: SceneDocument, warn:
     if (node.type !== 'custom' || node.bounds || within(path, () => isInterpreted(node))) return;
     if (!compilerOf(node).prepare(node).isEndless) return;
     if (node.formula === undefined) {
-      warn(
-        new SceneError(`${ENDLESS}, so it is cut to a cube of side 2. Give "bounds" to choose the box.`, path).message,
-      );
+      const label = node.name ?? node.src;
+      const shape = label === undefined ? 'A custom shape' : `The custom shape "${label}"`;
+      warn(`${shape} ${ENDLESS}, so it is cut to a cube of side 2. Set its bounds to choose the box.`);
     } else if (!isMasked) {
-      throw new SceneError(`${ENDLESS}. Give "bounds" to cut it off, or intersect it with a shape.`, [
-        ...path,
-        'formula',
-      ]);
+      const reason = `the solid ${ENDLESS}. Set its bounds to cut it off, or intersect it with a shape.`;
+      throw new SceneError(reason, [...path, 'formula'], undefined, { code: 'ENDLESS_FORMULA' });
     }
   }
-  function visitAll(nodes: readonly SceneNode[], path: readonly (string | number)[], isMasked: boolean): void {
+  function visitAll(nodes: readonly SceneNode[], path: KeyPath, isMasked: boolean): void {
     const lastMask = nodes.findLastIndex(({ op, hidden }) => op === 'intersect' && !hidden);
     for (const [index, node] of nodes.entries()) {
       if (!/^(group|instance|custom)$/.test(node.type)) continue;

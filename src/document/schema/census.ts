@@ -43,7 +43,7 @@ function worldTally(node: VoxelsNode | TerrainNode): Tally {
 }
 
 const HARD_OPERATIONS: readonly string[] = ['union', 'subtract', 'intersect'];
-const USE_A_BRUSH = 'To mould a shape into voxels, use it as a brush: `fill`, `carve` or `paint`.';
+const USE_A_BRUSH = 'To mould a shape into voxels, use it as a brush and stamp it: fill, carve or paint.';
 
 export function checkLimits({ shapes, depth }: Tally): void {
   if (depth > LIMITS.nesting) throw tooDeep();

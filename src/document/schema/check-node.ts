@@ -81,7 +81,7 @@ function passCompilerOn(input: Record<string, unknown>, node: Record<string, unk
 type Conflict = { key: string; item?: number; message: string; codeFault?: CodeFault };
 
 const errorOf = ({ key, item, message, codeFault }: Conflict): SceneError =>
-  new SceneError(message, item === undefined ? [key] : [key, item], undefined, codeFault);
+  new SceneError(message, item === undefined ? [key] : [key, item], undefined, { codeFault });
 
 /** Checks and copies a node's own values. Only the keys that it has are looked at, so the cost follows the file. */
 export function checkStillNode(input: unknown): Record<string, unknown> {

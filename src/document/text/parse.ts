@@ -61,6 +61,6 @@ function locating(source: string, file: string | undefined, check: () => SceneDo
     return check();
   } catch (error) {
     if (!(error instanceof SceneError)) throw error;
-    throw new SceneError(error.reason, error.path, locate(withoutBom(source), error.path, file), error.codeFault);
+    throw new SceneError(error.reason, error.path, locate(withoutBom(source), error.path, file), error);
   }
 }

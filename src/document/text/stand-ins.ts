@@ -1,6 +1,7 @@
 // A text pane shows a scene whose voxels are in memory, and the edited text must find them again.
 
 import { getOrInsert } from '../../base/collections.ts';
+import { IsolithError } from '../../base/errors.ts';
 import { arrangementKey } from '../../geometry/voxel/source.ts';
 import { withArrangedWorld } from '../assets/arrange.ts';
 import { type AssetHolder, assetHoldersOf, assetOf } from '../assets/assets.ts';
@@ -16,6 +17,12 @@ export function withStandIn(holder: AssetHolder): AssetHolder {
   const asset = assetOf(holder);
   if (!asset || holder.src !== undefined) return holder;
   return { ...holder, src: `memory:${getOrInsert(numbers, asset, () => ++lastNumber)}` };
+}
+
+/** Refuses a stand-in that has not found its asset. */
+export function checkStandIns(document: SceneDocument): void {
+  const lost = assetHoldersOf(document).find((holder) => !assetOf(holder) && /^memory:\d+$/.test(holder.src ?? ''));
+  if (lost) throw new IsolithError(`What "${lost.src}" stood for is no longer in the scene. Remove it from the text.`);
 }
 
 /** Lets text that stands for one asset go on standing for the one that replaces it. */

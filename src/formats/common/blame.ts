@@ -3,9 +3,12 @@ import { IsolithError, SceneError } from '../../base/errors.ts';
 /** Puts a file's path in front of a fault in it. */
 export function blame(error: unknown, path: string): unknown {
   if (error instanceof SceneError && error.location && !error.location.file) {
-    return new SceneError(error.reason, error.path, { ...error.location, file: path }, error.codeFault);
+    return new SceneError(error.reason, error.path, { ...error.location, file: path }, error);
   }
-  return error instanceof IsolithError ? new IsolithError(`${path}: ${error.message}`, { cause: error }) : error;
+  if (!(error instanceof IsolithError)) return error;
+  const { message, code, advice } = error;
+  const fault = advice ? message.slice(0, -advice.length - 1) : message;
+  return new IsolithError(`${path}: ${fault}`, { cause: error, code, advice });
 }
 
 /** Runs `work` on the file at `path`. */

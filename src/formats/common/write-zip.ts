@@ -1,6 +1,6 @@
 import { Zip, type ZipInputFile } from 'fflate';
 import { gzip, joinBytes, viewOf } from '../../base/bytes.ts';
-import { IsolithError } from '../../base/errors.ts';
+import { tooLargeToWrite } from '../../base/errors.ts';
 
 const DEFLATED = 8;
 /** RFC 1952: deflated data lies between a header, which has no optional field here, and its CRC-32 and length. */
@@ -22,7 +22,7 @@ export async function writeZip(files: Record<string, Iterable<Uint8Array>>, sign
         signal?.throwIfAborted();
         file.size += piece.length;
         if (file.size > MOST_ENTRY_BYTES) {
-          throw new IsolithError(`${filename} would pass a zip entry's 4 GiB. Ask for less detail, or give bounds.`);
+          throw tooLargeToWrite(`${filename} would pass a zip entry's 4 GiB.`);
         }
         yield piece;
       }

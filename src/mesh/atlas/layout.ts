@@ -57,5 +57,8 @@ export function layOutTiles(sizes: readonly Size[]): Layout {
     );
     if (Math.max(layout.width, layout.height) <= MOST_SIDE) return { ...layout, isReduced: most < largest };
   }
-  throw new IsolithError('The scene has more textures than an atlas holds. Give bounds.');
+  throw new IsolithError('The scene has more textures than an atlas holds.', {
+    code: 'TOO_LARGE_TO_WRITE',
+    advice: 'Give bounds.',
+  });
 }

@@ -78,9 +78,10 @@ export interface MeshOptions extends Monitor {
 export function boundsToExport(shapes: FieldSource, bounds = ALL_SPACE): Bounds {
   const box = overlap(fieldBounds(shapes), bounds);
   if (isEmpty(box) || isFiniteBounds(box)) return box;
-  throw new IsolithError(
-    'A shape is unbounded. Give bounds for the part to write (--bounds), or intersect it with a box.',
-  );
+  throw new IsolithError('A shape is unbounded.', {
+    code: 'ENDLESS_SHAPE',
+    advice: 'Give bounds for the part to write (--bounds), or intersect it with a box.',
+  });
 }
 
 /**

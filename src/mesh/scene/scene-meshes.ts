@@ -102,7 +102,10 @@ async function meshVoxels(region: VoxelRegion, origin: Vec3, options: SceneMeshO
   const limit = options.printable ? LIMITS.printedVoxelSide : LIMITS.meshedVoxelSide;
   if (side > limit) {
     const [span, most] = [side, limit].map((count) => count.toLocaleString('en'));
-    throw new IsolithError(`The voxels span ${span} cells, past this format's limit of ${most}. Give bounds.`);
+    throw new IsolithError(`The voxels span ${span} cells, past this format's limit of ${most}.`, {
+      code: 'TOO_LARGE_TO_WRITE',
+      advice: 'Give bounds.',
+    });
   }
   if (!options.printable && [...region.world.materials.values()].some(hasModel)) {
     const mesh = await (await import('../voxels/textured.ts')).texturedMesh(region, origin, options);

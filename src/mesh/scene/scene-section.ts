@@ -72,7 +72,10 @@ function placeOf({ axis, at }: Plane, box: Bounds, side: number): number {
   const [name, low, high] = ['xyz'[axis], box.min[axis], box.max[axis]];
   if (isEmpty(box)) throw new IsolithError('The scene has nothing to cut.');
   if (!Number.isFinite(side) || !Number.isFinite(at ?? low + high)) {
-    throw new IsolithError('The scene is endless. Give bounds for the part to write (--bounds).');
+    throw new IsolithError('The scene is endless.', {
+      code: 'ENDLESS_SHAPE',
+      advice: 'Give bounds for the part to write (--bounds).',
+    });
   }
   if (at === undefined) return (low + high) / 2;
   if (at >= low - COPLANAR * side && at <= high + COPLANAR * side) return at;

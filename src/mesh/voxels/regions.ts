@@ -83,7 +83,10 @@ function stored(world: VoxelWorld, wanted: Bounds): VoxelRegion {
 function generated(world: VoxelWorld, bounds: Bounds): VoxelRegion {
   if (isEmpty(bounds)) return { world, bounds, chunks: [] };
   if (!isFiniteBounds(bounds)) {
-    throw new IsolithError('The terrain is endless. Give bounds for the part to write (--bounds).');
+    throw new IsolithError('The terrain is endless.', {
+      code: 'ENDLESS_TERRAIN',
+      advice: 'Give bounds for the part to write (--bounds).',
+    });
   }
   checkEditSize(bounds);
   const chunks: Vec3[] = [];

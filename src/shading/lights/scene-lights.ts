@@ -1,5 +1,5 @@
 // Decides the environment and the lights that a scene has, with the defaults for those that it leaves out.
-import { IsolithError } from '../../base/errors.ts';
+import { notLoaded } from '../../base/errors.ts';
 import {
   type Camera,
   DEFAULT_HAZE,
@@ -62,7 +62,7 @@ async function tableOf(environment: Exclude<Environment, { type: 'sky' }>): Prom
   }
   const { picture, src } = environment;
   if (!picture) {
-    throw new IsolithError(`"${src}" has not been loaded. Open the scene with load(), or call loadAssets().`);
+    throw notLoaded(`"${src}"`);
   }
   const table = images.get(picture) ?? (await (await import('./environment-map.ts')).environmentMapTable(picture));
   images.set(picture, table);

@@ -130,11 +130,11 @@ export class Draft {
   /** An edit takes some functions that a file may not hold, such as an endless one. Gives any warning about this one. */
   async #tryLoading(node: SceneNode): Promise<string | undefined> {
     const [trial, path] = [new Scene(currentScene().document), this.handle.path ?? []];
-    const keys = path.flatMap((index, depth) => [depth === 0 ? 'objects' : 'children', index]);
-    const [opening, warnings] = [`${new SceneError('', keys).message}: `, [] as string[]];
-    trial.replace(path, asInFile(node));
+    // A warning tells which shape it is about by its name.
+    const [name, warnings] = ['the shape in the code pane', [] as string[]];
+    trial.replace(path, { ...asInFile(node), name });
     await loadAssets(trial, { onWarning: (message) => warnings.push(message) });
-    const own = warnings.find((message) => message.startsWith(opening));
+    const own = warnings.find((message) => message.includes(name));
     return own && 'It has no end that can be found, so it is cut to a cube of side 2. Bounds sets another box.';
   }
 

@@ -1,13 +1,13 @@
 // From the pointer to a figure: what it is over, and where it would put a point.
 import { math, type Vec3 } from 'isolith';
 import { AXES, tidy } from '../../state/placement.ts';
-import { meetPlane, type Ray } from '../../viewport/lens.ts';
+import { meetPlane, type Ray, rayIn } from '../../viewport/lens.ts';
 import { GRIP_PIXELS, mainAxisOf, pixelsBetween } from '../../viewport/overlay.tsx';
 import { snapped } from '../gizmo-frame.ts';
 import type { Pointer } from '../tool.ts';
 import { type Contour, edgeCountOf, mix, type Side, samplesOf } from './contour.ts';
 
-const { dot, length, normalize, subtract, transformDirection, transformPoint } = math;
+const { dot, length, subtract, transformDirection, transformPoint } = math;
 
 /** The sine of the least angle at which a plane can be pointed at. */
 const GRAZING = 0.05;
@@ -35,14 +35,6 @@ export interface Spot extends Address {
   readonly point: Vec3;
   /** How far along an edge it is. */
   readonly share?: number;
-}
-
-function rayIn({ worldFromFigure }: Placed, { origin, direction }: Ray): Ray {
-  const figureFromWorld = math.invert(worldFromFigure);
-  return {
-    origin: transformPoint(figureFromWorld, origin),
-    direction: normalize(transformDirection(figureFromWorld, direction)),
-  };
 }
 
 /** The share of the way from one point to another that is nearest to a ray. */
@@ -87,7 +79,9 @@ export function spotUnder(figures: readonly Placed[], { at, lens, ray }: Pointer
     }
     return best.spot;
   }
-  return nearest(gripsOf) ?? nearest((contour, placed) => edgesOf(contour, rayIn(placed, ray)));
+  return (
+    nearest(gripsOf) ?? nearest((contour, placed) => edgesOf(contour, rayIn(math.invert(placed.worldFromFigure), ray)))
+  );
 }
 
 /**
@@ -95,11 +89,10 @@ export function spotUnder(figures: readonly Placed[], { at, lens, ray }: Pointer
  * path's to the plane of two axes that faces the camera. With `grab`, it moves as far as the pointer has from there.
  */
 export function pointUnder(placed: Placed, from: Vec3, pointer: Pointer, grab?: Pointer): Vec3 | undefined {
-  const fixed = placed.isFlat
-    ? 2
-    : mainAxisOf(transformDirection(math.invert(placed.worldFromFigure), pointer.lens.camera.forward));
+  const figureFromWorld = math.invert(placed.worldFromFigure);
+  const fixed = placed.isFlat ? 2 : mainAxisOf(transformDirection(figureFromWorld, pointer.lens.camera.forward));
   const [reached, grabbed = from] = [pointer, grab].map((one) => {
-    const ray = one && rayIn(placed, one.ray);
+    const ray = one && rayIn(figureFromWorld, one.ray);
     return ray && Math.abs(ray.direction[fixed]) > GRAZING ? meetPlane(ray, from, AXES[fixed]) : undefined;
   });
   if (!reached) return undefined;

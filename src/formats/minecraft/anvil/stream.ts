@@ -64,16 +64,17 @@ class AnvilTiles implements TileReader {
     return this.index.roots;
   }
 
-  get advice(): string {
+  get refusal(): TileReader['refusal'] {
     const { min, max } = this.bounds;
     const fromOrigin = (part: Bounds): number => Math.hypot(centreOf(part)[0], centreOf(part)[2]);
     const [x, , z] = centreOf(this.parts.reduce((a, b) => (fromOrigin(b) < fromOrigin(a) ? b : a))).map(Math.round);
     const crop = [x - CROP_REACH, min[1], z - CROP_REACH, x + CROP_REACH, max[1], z + CROP_REACH];
     const [count, limit] = [this.index.chunkCount, LIMITS.wholeWorldChunks].map((value) => value.toLocaleString('en'));
-    const facts = `It has ${count} chunks, from x = ${min[0]} to ${max[0]} and from z = ${min[2]} to ${max[2]}.`;
-    return this.request.options.stream
-      ? `${facts} Leave out "stream" to load up to ${limit} whole.`
-      : `${facts} Crop it to at most ${limit}, as with --crop=${crop}.`;
+    const extent = `from x = ${min[0]} to ${max[0]} and from z = ${min[2]} to ${max[2]}`;
+    return {
+      facts: `It has ${count} chunks, ${extent}, and up to ${limit} can be loaded whole.`,
+      advice: this.request.options.stream ? 'Leave out "stream" for that.' : `Crop it, as with --crop=${crop}.`,
+    };
   }
 
   holds(tile: TileAddress): boolean {

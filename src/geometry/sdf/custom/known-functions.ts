@@ -1,6 +1,6 @@
 // The function behind a custom shape or warp. Each text is checked once.
 import { getOrInsert } from '../../../base/collections.ts';
-import { IsolithError } from '../../../base/errors.ts';
+import { IsolithError, notLoaded } from '../../../base/errors.ts';
 import { WgslError } from '../../../device/cpu/compiler/snippet.ts';
 import { withDomains } from '../expression/domains.ts';
 import { interprets } from '../expression/prepare.ts';
@@ -52,7 +52,7 @@ export function functionOf(written: Written): { plain: LinkedFunction; derived: 
   const { formula, src } = written;
   const text = textOf(written);
   if (text === undefined) {
-    throw new IsolithError(`"${src}" has not been loaded. Call \`await loadAssets(scene)\` first.`);
+    throw notLoaded(`"${src}"`);
   }
   const entry = isWarp(written) ? 'warp' : 'sdf';
   const lengths = new Map(sortedParameters(written).map(([name, value]) => [name, value.length]));

@@ -79,7 +79,7 @@ export function surveyWarp(
   given?: Bounds,
 ): { bounds: Bounds; domain: Bounds; stretch: number } {
   const bounds = given ?? findBounds(preimageOf(probe, inner));
-  if (!bounds) throw new IsolithError('The warp makes its node endless, or cannot be shown not to. Give it "bounds".');
+  if (!bounds) throw new IsolithError('The warp makes its node endless, or cannot be shown not to. Set its bounds.');
   if (isEmpty(bounds)) return { bounds, domain: inner, stretch: 1 };
   const domain = inflate(bounds, ROOM * Math.min(...sizeOf(bounds)));
   const stretches = stretchOf(probe);

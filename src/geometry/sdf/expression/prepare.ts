@@ -108,7 +108,9 @@ function prepareNode(node: CustomCode): PreparedExpression | null {
   setLru(prepared, key, expression ? new WeakRef(expression) : null, REMEMBERED);
   // An octree needs a box. A compiled formula does not, and may serve as an endless cutter.
   if (expression || !isLong) return expression ?? null;
-  throw new IsolithError('the solid is endless, or cannot be shown to end. Give "bounds" to cut it off.');
+  throw new IsolithError('the solid is endless, or cannot be shown to end. Set its bounds to cut it off.', {
+    code: 'ENDLESS_FORMULA',
+  });
 }
 
 /** Undefined for a node whose code or formula is compiled. */

@@ -1,6 +1,6 @@
 // What is built from a node's profiles is asked for by its check, its bounds and its data, and is built once.
 import { setLru } from '../../../base/collections.ts';
-import { IsolithError } from '../../../base/errors.ts';
+import { IsolithError, notLoaded } from '../../../base/errors.ts';
 import { builtIn, type Font, holdsText, type Profiled } from './profile.ts';
 
 /** Edits and keyframes copy a node's profile, so the latest results are found by their contents. */
@@ -18,7 +18,7 @@ export function remembering<Values extends readonly [object, ...unknown[]], Resu
     const isSame = last?.values.length === values.length && values.every((value, at) => value === last.values[at]);
     if (isSame && last.font === font) return last.result;
     if (src !== undefined && !font && holdsText(node)) {
-      throw new IsolithError(`The font "${src}" has not been loaded. Call \`await loadAssets(scene)\` first.`);
+      throw notLoaded(`The font "${src}"`);
     }
     const key = JSON.stringify(values);
     const known = recent.get(key);

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { IsolithError } from '../../../base/errors.ts';
+import { notLoaded } from '../../../base/errors.ts';
 import { optional } from '../../../base/fields.ts';
 import { type Bounds, EMPTY_BOUNDS } from '../../../math/bounds.ts';
 import { type Vec3, ZERO } from '../../../math/vector.ts';
@@ -30,7 +30,7 @@ export const mesh = defineShape({
   gradient: 'costly',
   data(node) {
     const samples = samplesOf(node);
-    if (!samples) throw new IsolithError(`The mesh "${node.src}" has not been loaded. Open the scene with load().`);
+    if (!samples) throw notLoaded(`The mesh "${node.src}"`);
     return samples.block;
   },
   origin: (node) => samplesOf(node)?.origin ?? ZERO,

@@ -1,6 +1,6 @@
 // Voxel worlds as a kind of geometry. Endless terrain is drawn as one world for each level of detail (LOD), and these
 // move with the focus. So is a streamed world, whose LODs are read for each view. A surface's id is the index of its drawn world.
-import { IsolithError } from '../../../base/errors.ts';
+import { notLoaded } from '../../../base/errors.ts';
 import type { HostBuffer } from '../../../device/host-buffer.ts';
 import { ALL_SPACE, EMPTY_BOUNDS } from '../../../math/bounds.ts';
 import { compose, invert, parentFromNode, type Transform, transformPoint } from '../../../math/transform.ts';
@@ -61,8 +61,7 @@ export const holdsWorld = (instance: Instance): instance is Instance<WorldNode> 
 
 export function worldOf({ content: { world, src, type } }: Instance<WorldNode>): VoxelWorld {
   if (world) return world;
-  const what = src ? `"${src}"` : `A ${type} node`;
-  throw new IsolithError(`${what} has not been loaded. Call loadAssets(scene), or give the node a world.`);
+  throw notLoaded(src ? `"${src}"` : `A ${type} node`);
 }
 
 function lodsOf(instance: Instance<WorldNode>, worldFromObject: Transform, view?: WorldView): DrawnWorld[] {

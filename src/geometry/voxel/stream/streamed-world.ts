@@ -11,8 +11,8 @@ import { keyOf, selectTiles, type TileLayout } from './lod-selection.ts';
 export interface TileReader extends TileLayout {
   /** Boxes that together hold about all of the cells, for framing. */
   readonly parts: readonly Bounds[];
-  /** Why the world is streamed, and what to do instead, as sentences. */
-  readonly advice: string;
+  /** Sentences on how large the world is, and on how to load it whole. */
+  readonly refusal: { readonly facts: string; readonly advice: string };
   /** A new world for each level among the tiles. */
   read(tiles: readonly TileAddress[], control: ReadingControl): Promise<TerrainLayer[]>;
   dispose(): void;
@@ -46,7 +46,11 @@ export class StreamedWorld extends VoxelWorld {
 
   /** @internal `what` follows "cannot", as in "be written". */
   refuse(what: string): never {
-    throw new IsolithError(`The world is streamed to still pictures, and cannot ${what}. ${this.reader.advice}`);
+    const { facts, advice } = this.reader.refusal;
+    throw new IsolithError(`The world is streamed to still pictures, and cannot ${what}. ${facts}`, {
+      code: 'STREAMED_WORLD',
+      advice,
+    });
   }
 
   /** @internal Returns `previous` if that has the same tiles, and otherwise releases it first. */
