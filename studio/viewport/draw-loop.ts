@@ -1,7 +1,15 @@
 // Draws while anything changes or the picture is still refining, and then does no work at all.
 
 import { computed, effect, signal } from '@preact/signals';
-import { createRenderer, type DeviceKind, type DrawOptions, type Frame, type Pass, type Renderer } from 'isolith';
+import {
+  createRenderer,
+  type DeviceKind,
+  type DrawOptions,
+  type Frame,
+  groundOf,
+  type Pass,
+  type Renderer,
+} from 'isolith';
 import { messageOf, notify } from '../state/notices.ts';
 import { currentScene, edits, editUnderWay, project, selection, shown, time } from '../state/project.ts';
 import { dependOn } from '../state/watch.ts';
@@ -40,7 +48,7 @@ function optionsFor(renderer: Renderer): DrawOptions {
     time: scene.time,
     camera: cameraOverride(),
     // The editor's camera has a position, which would otherwise take a bare model's ground away.
-    film: { ground: renderer.settings(scene, { time: scene.time }).film.ground },
+    film: { ground: groundOf(scene.at(scene.time)) },
     pass: pass.peek(),
     samples: refines.peek() ? undefined : 0,
     outline: outline.peek(),

@@ -1,4 +1,4 @@
-// Draws what the picture cannot show: shapes that cut or mask, and the brush.
+// Draws what the picture cannot show: shapes that cut or mask, the brush, and the points being edited.
 
 import { computed, effect, signal } from '@preact/signals';
 import { math, type NodeHandle, type SceneNode, type Vec2 } from 'isolith';
@@ -7,7 +7,9 @@ import { currentScene, edits, selection, shown, time } from '../state/project.ts
 import { stillNode } from '../state/subject.ts';
 import { dependOn } from '../state/watch.ts';
 import { shows } from '../state/workspace.ts';
+import { cleared } from './canvas.ts';
 import { wiresOf } from './contours.ts';
+import { paintStrokes, pointStrokes } from './figures.ts';
 import { Lens } from './lens.ts';
 import { looksThroughCamera, view, viewportSize } from './view.ts';
 
@@ -70,8 +72,8 @@ export function cutterAt([x, y]: Vec2): NodeHandle | undefined {
 }
 
 /** Returns whether it drew them all. */
-function paint(context: CanvasRenderingContext2D, ghosts: readonly Ghost[]): boolean {
-  const [lens, deadline] = [new Lens(), performance.now() + TRACING_MILLISECONDS];
+function paint(context: CanvasRenderingContext2D, lens: Lens, ghosts: readonly Ghost[]): boolean {
+  const deadline = performance.now() + TRACING_MILLISECONDS;
   let isComplete = true;
   for (const ghost of ghosts) {
     const wires = wiresOf(ghost.node, performance.now() < deadline);
@@ -93,7 +95,6 @@ function paint(context: CanvasRenderingContext2D, ghosts: readonly Ghost[]): boo
 
 /** Returns a function that stops it. */
 export function startGhosts(canvas: HTMLCanvasElement): () => void {
-  const context = canvas.getContext('2d') as CanvasRenderingContext2D;
   let [request, isBlank] = [0, true];
 
   function draw(): void {
@@ -106,18 +107,16 @@ export function startGhosts(canvas: HTMLCanvasElement): () => void {
       ...selected.map((handle) => cutterGhost(handle, 'ee')),
       ...others.map((handle) => cutterGhost(handle, '70')),
     ];
-    isBlank = ghosts.length === 0;
-    const [width, height] = viewportSize.peek().map((side) => Math.round(side * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
+    isBlank = ghosts.length === 0 && pointStrokes.peek().length === 0;
+    const [context, lens] = [cleared(canvas, viewportSize.peek()), new Lens()];
     context.lineWidth = 1.25;
-    if (!paint(context, ghosts)) request = requestAnimationFrame(draw);
+    if (!paint(context, lens, ghosts)) request = requestAnimationFrame(draw);
+    for (const strokes of pointStrokes.peek()) paintStrokes(context, lens, strokes);
   }
 
   const stop = effect(() => {
     dependOn(edits, time, view, looksThroughCamera, viewportSize);
-    const hasGhosts = [previews, selectedCutters, cutters].map(({ value }) => value.length).some(Boolean);
+    const hasGhosts = [previews, selectedCutters, cutters, pointStrokes].map(({ value }) => value.length).some(Boolean);
     if (hasGhosts || !isBlank) request ||= requestAnimationFrame(draw);
   });
   return () => {

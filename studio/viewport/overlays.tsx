@@ -1,6 +1,6 @@
-// What the section plane and the tools for points and lengths draw over the picture, and their controls.
+// What the section plane and the rulers draw over the picture, and the bars of the tools.
 import { toolName } from '../state/workspace.ts';
-import { PointBar, Points } from './point-controls.tsx';
+import { PointBar } from './point-controls.tsx';
 import { RulerBar, Rulers } from './rulers.tsx';
 import { section } from './section.ts';
 import { SectionBar, SectionOutline } from './section-controls.tsx';
@@ -8,12 +8,11 @@ import { LayersBar } from './voxel-guides.tsx';
 
 export function Overlays() {
   const [plane, tool] = [section.value, toolName.value];
-  if (!plane && tool !== 'measure' && tool !== 'points') return null;
+  if (!plane && tool !== 'measure') return null;
   return (
     <svg class="overlays" aria-hidden="true">
       {plane && <SectionOutline plane={plane} />}
       {tool === 'measure' && <Rulers />}
-      {tool === 'points' && <Points />}
     </svg>
   );
 }

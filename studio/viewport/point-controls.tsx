@@ -1,7 +1,8 @@
-import { math, type Vec3 } from 'isolith';
+import { math } from 'isolith';
 import { Plus, Spline, Trash2 } from 'lucide-preact';
-import type { Placed } from '../tools/points/aim.ts';
-import { hasHandles, polylineOf } from '../tools/points/contour.ts';
+import { shown, time } from '../state/project.ts';
+import { dependOn, useFacts } from '../state/watch.ts';
+import { hasHandles } from '../tools/points/contour.ts';
 import {
   DRAWN_TYPES,
   dropSketch,
@@ -17,7 +18,6 @@ import {
   chooseNext,
   chosen,
   deleteChosen,
-  figures,
   moveChosen,
   nudgeChosen,
   refusal,
@@ -25,68 +25,7 @@ import {
 } from '../tools/points/editing.ts';
 import { Button } from '../ui/controls.tsx';
 import { NumberField } from '../ui/number-field.tsx';
-import type { Lens } from './lens.ts';
-import { aimedAt, Dots, Line, lineThrough, useLens, useToolKeys } from './overlay.tsx';
-import { sizeInView } from './view.ts';
-
-/** A revolve's axis reaches this many times `sizeInView` each way. */
-const AXIS_REACH = 1.4;
-
-function RevolveAxis({ lens, worldFromNode }: { lens: Lens; worldFromNode: math.Transform }) {
-  const reach = (AXIS_REACH * sizeInView()) / math.length(math.transformDirection(worldFromNode, [0, 1, 0]));
-  const ends = [-reach, reach].map((y) => math.transformPoint(worldFromNode, [0, y, 0]));
-  return <Line class="dashed axis-y" d={lineThrough(lens, ends)} />;
-}
-
-function Figure({ placed: { contours, worldFromFigure, takesHandles, nodeFromProfile } }: { placed: Placed }) {
-  const lens = useLens();
-  const inWorld = (points: readonly Vec3[]): Vec3[] =>
-    points.map((point) => math.transformPoint(worldFromFigure, point));
-  const lines = (lists: readonly Vec3[][]): string =>
-    lists.map((points) => lineThrough(lens, inWorld(points))).join('');
-  const anchors = contours.flatMap((contour) => contour.anchors);
-  const arms = (takesHandles ? anchors : []).flatMap(({ point, before, after }) =>
-    [before, after].flatMap((end) => (end ? [[point, end]] : [])),
-  );
-  return (
-    <g class="figure">
-      {nodeFromProfile && (
-        <RevolveAxis lens={lens} worldFromNode={math.compose(worldFromFigure, math.invert(nodeFromProfile))} />
-      )}
-      <Line class="arms" d={lines(arms)} />
-      <Line class="outline" d={lines(contours.map(polylineOf))} />
-      <Dots class="handles" lens={lens} points={inWorld(arms.map(([, end]) => end))} />
-      <Dots class="anchors" lens={lens} points={inWorld(anchors.map(({ point }) => point))} />
-    </g>
-  );
-}
-
-/** Apart from the figures, so that moving the pointer draws only this again. */
-function Highlights() {
-  const [lens, drawn, point, aim] = [useLens(), sketch.value, chosen.value, aimedAt.value];
-  const last = drawn?.anchors.at(-1);
-  const pen = drawn && last && math.transformPoint(placedSketch(drawn).worldFromFigure, last.point);
-  const held = point && math.transformPoint(point.figure.worldFromFigure, point.anchor.point);
-  return (
-    <>
-      {pen && aim && <Line class="dashed" d={lineThrough(lens, [pen, aim])} />}
-      <Dots class="large faint" lens={lens} points={aim ? [aim] : []} />
-      <Dots class="large chosen" lens={lens} points={held ? [held] : []} />
-    </>
-  );
-}
-
-export function Points() {
-  useLens();
-  return (
-    <>
-      {(sketch.value ? [placedSketch(sketch.value)] : figures.value).map((placed, index) => (
-        <Figure key={index} placed={placed} />
-      ))}
-      <Highlights />
-    </>
-  );
-}
+import { useToolKeys } from './overlay.tsx';
 
 type Keys = Readonly<Record<string, () => void>>;
 
@@ -147,7 +86,11 @@ function PointFields({ point: { anchor, figure } }: { point: NonNullable<typeof 
 }
 
 function Controls() {
-  if (chosen.value) return <PointFields point={chosen.value} />;
+  // The fields follow a drag as the panels do, and not in each frame.
+  dependOn(shown, time);
+  useFacts([chosen], () => chosen.peek()?.address);
+  const point = chosen.peek();
+  if (point) return <PointFields point={point} />;
   if (sketch.value) {
     return (
       <>

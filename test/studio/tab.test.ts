@@ -75,7 +75,7 @@ describe.skipIf(!hasBrowser)('the tab', () => {
     await user.autosaved();
     await user.press('Escape');
     await user.press('ArrowLeft');
-    const axes = () => user.page.locator('.axis-widget').innerHTML();
+    const axes = () => user.page.locator('.axis-widget canvas').evaluate((canvas) => canvas.toDataURL());
     await user.press('5');
     await eventually(() => user.button('Orthographic').getAttribute('aria-pressed')).toBe('true');
     const turned = await axes();
