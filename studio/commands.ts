@@ -80,7 +80,7 @@ import { stampable, stampSelected } from './tools/stamp.ts';
 import { newTerrain } from './tools/terrain.ts';
 import { section, toggleSection } from './viewport/section.ts';
 import { setTravel } from './viewport/travel.ts';
-import { changeView, frame, looksThroughCamera, travel, view } from './viewport/view.ts';
+import { frame, jumpView, looksThroughCamera, travel, view } from './viewport/view.ts';
 
 export interface Command {
   readonly label: string;
@@ -201,7 +201,7 @@ export const SECTIONS = {
     walk: mode('walk', 'Walk', Footprints, '3'),
     frame: command('Frame the selection', Focus, 'F', () => frame()),
     sceneCamera: flag("Look through the scene's camera", Video, '0', looksThroughCamera),
-    flat: command('Orthographic', Box, '5', () => changeView(({ isFlat }) => ({ isFlat: !isFlat })), {
+    flat: command('Orthographic', Box, '5', () => jumpView(({ isFlat }) => ({ isFlat: !isFlat })), {
       isOn: () => view.value.isFlat,
     }),
     grid: flag('Grid', Grid3x3, 'G', shows.grid),

@@ -49,7 +49,8 @@ function obey(event: KeyboardEvent, target: HTMLElement): void {
   const isTyping =
     target.isContentEditable || target.matches('textarea, input:not([type=checkbox], [type=color], [type=range])');
   const isPressing = event.key === ' ' && target !== clicked && target.matches(PRESSABLE);
-  if (!isTyping && !isPressing && !target.matches('select, [role=tab]') && steer(event)) {
+  const isChoosing = event.key.startsWith('Arrow') && target.matches('select, [role=tab]');
+  if (!isTyping && !isPressing && !isChoosing && steer(event)) {
     event.preventDefault();
     return;
   }

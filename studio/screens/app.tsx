@@ -28,7 +28,7 @@ function DropZone() {
       const use = event.shiftKey && screen.peek() === 'editor' ? importFiles : openFiles;
       const files = await droppedFiles(event.dataTransfer);
       if (Object.keys(files).length === 0) return;
-      if (event.shiftKey || !takeTexture(files, [event.clientX, event.clientY])) use(files);
+      if (event.shiftKey || !(await takeTexture(files, [event.clientX, event.clientY]))) use(files);
     }
     for (const name of ['dragover', 'dragleave', 'drop'] as const) addEventListener(name, onDrag, { capture: true });
   }, []);

@@ -1,7 +1,7 @@
 // The nodes that hold a voxel file, and the cameras that are stored in one.
 import { batch, computed } from '@preact/signals';
 import { type Camera, math, type NodeHandle, Orbit, sceneCamera, type VoxelsNode } from 'isolith';
-import { looksThroughCamera, travel, view } from '../viewport/view.ts';
+import { looksThroughCamera, travelBy, view } from '../viewport/view.ts';
 import { worldFromNode } from './placement.ts';
 import { currentScene, shown } from './project.ts';
 
@@ -34,7 +34,7 @@ export function viewThrough(holder: NodeHandle, camera: Camera): Orbit {
 
 export function showView(orbit: Orbit): void {
   batch(() => {
-    travel.value = 'orbit';
+    travelBy('orbit');
     looksThroughCamera.value = false;
     view.value = orbit;
   });

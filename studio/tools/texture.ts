@@ -1,4 +1,4 @@
-// Puts a dropped image on what it is dropped on: an object in the viewport, or a swatch.
+// Puts a dropped image on what it is dropped on: an object in the viewport or the outliner, or a swatch.
 import {
   type Material,
   math,
@@ -8,6 +8,7 @@ import {
   type Vec2,
   type VoxelMaterial,
 } from 'isolith';
+import { rows } from '../panels/outline-rows.ts';
 import { shownMaterialOf } from '../state/own-material.ts';
 import { ownBounds } from '../state/placement.ts';
 import { currentScene, edit, select } from '../state/project.ts';
@@ -75,11 +76,10 @@ const ofNamed =
     edit(LABEL, () => setValues(subject, { texture: textureOf(src, subject.data as Material) }));
   };
 
-/** An instance's material shows only on the shapes that have none. */
-const refusedBy =
-  (definition: string): TextureTarget =>
+const refused =
+  (reason: string): TextureTarget =>
   () => {
-    throw new Error(`That part has its material from the definition “${definition}”. Give it the texture there.`);
+    throw new Error(reason);
   };
 
 const ofBrush: TextureTarget = (src) => {
@@ -93,8 +93,18 @@ function inViewport(stage: Element, [x, y]: Vec2): TextureTarget | undefined {
   const handle = hit && currentScene().find(hit.path);
   if (!hit || !handle) return undefined;
   const index = hit.voxel && anyWorldOf(handle)?.get(...hit.voxel);
-  if (handle.node.type === 'instance' && hit.node.material) return refusedBy(handle.node.of);
+  // An instance's material shows only on the shapes that have none.
+  if (handle.node.type === 'instance' && hit.node.material) {
+    return refused(`That part has its material from the definition “${handle.node.of}”. Give it the texture there.`);
+  }
   return index ? ofCells(handle, index) : ofShape(handle, hit.material);
+}
+
+function inOutliner(row: Element): TextureTarget {
+  const { handle } = rows.peek()[Number(row.id.replace('node-', ''))];
+  return handle.node.type === 'voxels' || handle.node.type === 'terrain'
+    ? refused('This object has a material for each cell. Drop the image on it in the viewport, or on a swatch.')
+    : ofShape(handle, shownMaterialOf(handle).material);
 }
 
 /** For a point of the page. Undefined where nothing takes an image. */
@@ -102,6 +112,8 @@ export function textureTargetAt(point: Vec2): TextureTarget | undefined {
   const element = document.elementFromPoint(...point);
   const [stage, named] = [element?.closest('.stage'), element?.closest('.material-list button')];
   if (stage) return inViewport(stage, point);
+  const row = element?.closest('.tree-row');
+  if (row) return inOutliner(row);
   if (named?.textContent) return ofNamed(named.textContent);
   const swatch = element?.closest<HTMLElement>('.swatches button');
   const [index, handle] = [Number(swatch?.dataset.index), activeForTool.peek()];

@@ -5,7 +5,7 @@ import { AXES } from '../state/placement.ts';
 import { shown, time } from '../state/project.ts';
 import { dependOn } from '../state/watch.ts';
 import { AXIS_COLORS, cleared } from './canvas.ts';
-import { changeView, looksThroughCamera, resolvedCamera, view } from './view.ts';
+import { jumpView, looksThroughCamera, resolvedCamera, view } from './view.ts';
 
 /** In CSS pixels. */
 const [SIDE, ARM, KNOB] = [88, 30, 9];
@@ -82,7 +82,7 @@ export function AxisWidget() {
           aria-label={`View from the ${name}`}
           title={`View from the ${name}`}
           style={{ transform: `translate(${x}px, ${y}px)`, zIndex: Math.round(2 * ARM - depth) }}
-          onClick={() => changeView(() => ({ azimuth, elevation }))}
+          onClick={() => jumpView(() => ({ azimuth, elevation }))}
         />
       ))}
     </div>

@@ -1,6 +1,6 @@
-// Moving the view by dragging, scrolling and pinching.
+// Turning the view by dragging.
 import { math, type Orbit, type Vec2 } from 'isolith';
-import { changeView, travel, viewportSize } from './view.ts';
+import { changeView, travel } from './view.ts';
 
 const LOOK_DEGREES_A_PIXEL = 0.2;
 
@@ -13,8 +13,3 @@ export const turnView = (move: Vec2): void =>
   changeView((from) =>
     travel.peek() === 'orbit' ? from.turn(move) : seenFrom(from.eye, from.turn(move, LOOK_DEGREES_A_PIXEL)),
   );
-
-/** Pans or zooms. A walker moves only on foot. */
-export function slideView(slide: (from: Orbit, size: Vec2) => Orbit): void {
-  if (travel.peek() !== 'walk') changeView((from) => slide(from, viewportSize.peek()));
-}

@@ -7,7 +7,8 @@ import type { Pointer } from '../tools/tool.ts';
 import { Dragging } from './dragging.ts';
 import { previews } from './ghosts.ts';
 import { Lens } from './lens.ts';
-import { slideView, turnView } from './navigation.ts';
+import { turnView } from './navigation.ts';
+import { slideView } from './travel.ts';
 
 /** A press that moves fewer pixels than this is a click. */
 const CLICK_SLOP = 4;

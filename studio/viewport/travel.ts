@@ -1,11 +1,20 @@
-// Flying and walking with the keyboard.
-import { math, moveAndSlide, type NodeHandle, sweep, type Vec3, type VoxelMaterial } from 'isolith';
+// Flying and walking.
+import {
+  math,
+  moveAndSlide,
+  type NodeHandle,
+  type Orbit,
+  sweep,
+  type Vec2,
+  type Vec3,
+  type VoxelMaterial,
+} from 'isolith';
 import { report } from '../state/notices.ts';
 import { cellSizeOf } from '../state/placement.ts';
 import { currentScene } from '../state/project.ts';
 import { activeWorld, anyWorldOf, clayOf } from '../tools/brush-settings.ts';
 import { seenFrom } from './navigation.ts';
-import { changeView, sizeInView, travel, view } from './view.ts';
+import { changeView, sizeInView, travel, travelBy, view, viewportSize } from './view.ts';
 
 const { add, scale, subtract } = math;
 
@@ -28,6 +37,8 @@ const PUSHES: Record<string, Vec3> = {
 const WALKER = { size: [0.6, 1.8, 0.6] as Vec3, eyes: 0.7, speed: 5, jump: 8.5, gravity: 26, step: 1.05 };
 const LONGEST_STEP_SECONDS = 0.1;
 const HURRY = 3;
+/** What rises above the middle of the view by this share of the view's height is a thing to walk up to, and not land. */
+const TOWERING = 0.1;
 /** How far below it looks for ground, in its own unit. */
 const LONGEST_DROP = 4096;
 /** Generated water and the game's fluids, and the game's plants and fittings. Doors cannot be opened, so they are too. */
@@ -43,12 +54,11 @@ let walker = { unit: 1, rise: 0, isGrounded: false };
 /** The grid is a floor, unless the scene reaches below it. */
 const floorHeight = (): number => Math.min(0, currentScene().bounds().min[1]);
 
-function walk(push: Vec3, motion: Vec3, seconds: number): void {
+/** Moves the walker as far along a step in the world as it can go. */
+function stride(step: Vec3): void {
   const [scene, { unit }, eye] = [currentScene(), walker, view.peek().eye];
-  walker.rise = walker.isGrounded && push[1] > 0 ? WALKER.jump : walker.rise - WALKER.gravity * seconds;
   const lift: Vec3 = [0, WALKER.eyes * unit, 0];
   const body = { position: subtract(eye, lift), size: scale(WALKER.size, unit) };
-  const step = scale(add(scale(motion, WALKER.speed), [0, walker.rise, 0]), unit * seconds);
   const moved = moveAndSlide(scene, body, step, { stepHeight: WALKER.step * unit, passThrough });
   const floor = floorHeight() + body.size[1] / 2;
   const position: Vec3 = [moved.position[0], Math.max(moved.position[1], floor), moved.position[2]];
@@ -57,13 +67,19 @@ function walk(push: Vec3, motion: Vec3, seconds: number): void {
   changeView(({ target }) => ({ target: add(target, subtract(position, body.position)) }));
 }
 
+function walk(push: Vec3, motion: Vec3, seconds: number): void {
+  walker.rise = walker.isGrounded && push[1] > 0 ? WALKER.jump : walker.rise - WALKER.gravity * seconds;
+  stride(scale(add(scale(motion, WALKER.speed), [0, walker.rise, 0]), walker.unit * seconds));
+}
+
 function advance(seconds: number): void {
   const push = [...held].reduce<Vec3>((sum, code) => add(sum, PUSHES[code]), [0, 0, 0]);
   const level = view.peek().with({ elevation: 0 }).backward;
   const isWalking = travel.peek() === 'walk';
   const back = isWalking ? level : view.peek().backward;
   const flat = add(scale(math.cross([0, 1, 0], level), push[0]), scale(back, push[2]));
-  const motion = scale(isWalking ? flat : add(flat, [0, push[1], 0]), isHurrying ? HURRY : 1);
+  const way = isWalking ? flat : add(flat, [0, push[1], 0]);
+  const motion = scale(way, (isHurrying ? HURRY : 1) / Math.max(math.length(way), 1));
   if (isWalking) walk(push, motion, seconds);
   else changeView(({ target, distance }) => ({ target: add(target, scale(motion, 0.6 * distance * seconds)) }));
 }
@@ -104,30 +120,51 @@ function unitAt(point: Vec3): number {
   return handles.map(cellOf).find(Boolean) ?? sizeInView() / 8;
 }
 
-/** Stands the walker on what is below the flyer, or from an orbit, below what it circles. */
+/** The height at which a walker would stand below a point. */
+function groundBelow(from: Vec3, unit: number): number {
+  // As small as a head, so that it lands inside any room that the view is in.
+  const head = { position: from, size: math.splat(0.1 * unit) };
+  const drop = Math.min(from[1] - floorHeight(), view.peek().distance + LONGEST_DROP * unit);
+  const ground = drop > 0 ? sweep(currentScene(), head, [0, -drop, 0], { passThrough }) : null;
+  return ground?.position[1] ?? (Number.isFinite(floorHeight()) ? floorHeight() : 0);
+}
+
+/** Stands the walker below the flyer. From an orbit it stands on what the view circles, or if that towers, before it. */
 function startWalking(wasFlying: boolean): void {
   // The scene's own camera may be the one that is looked through.
   changeView(() => ({}));
-  const { eye, target, distance } = view.peek();
-  const from = wasFlying ? eye : add(target, [0, distance, 0]);
-  const unit = unitAt(from);
-  // As small as a head, so that it lands inside any room that the view is in.
-  const head = { position: from, size: math.splat(0.1 * unit) };
-  const drop = Math.min(from[1] - floorHeight(), distance + LONGEST_DROP * unit);
-  const ground = drop > 0 ? sweep(currentScene(), head, [0, -drop, 0], { passThrough }) : null;
-  const feet = ground?.position[1] ?? (Number.isFinite(floorHeight()) ? floorHeight() : 0);
+  const { eye, target, distance, height } = view.peek();
+  const above = wasFlying ? eye : add(target, [0, distance, 0]);
+  const unit = unitAt(above);
+  const isTowering = !wasFlying && groundBelow(above, unit) > target[1] + TOWERING * height;
+  const from = isTowering ? add(above, scale(view.peek().with({ elevation: 0 }).backward, distance / 2)) : above;
   walker = { unit, rise: 0, isGrounded: false };
-  const eyes: Vec3 = [from[0], feet + (WALKER.size[1] / 2 + WALKER.eyes) * unit, from[2]];
-  changeView((old) => seenFrom(eyes, old.with({ elevation: 5, distance: 10 * unit, fov: 65, isFlat: false })));
+  const eyes: Vec3 = [from[0], groundBelow(from, unit) + (WALKER.size[1] / 2 + WALKER.eyes) * unit, from[2]];
+  const lens = { elevation: isTowering ? -10 : 5, distance: 10 * unit, fov: 65, isFlat: false };
+  changeView((old) => seenFrom(eyes, old.with(lens)));
 }
 
 export function setTravel(mode: typeof travel.value): void {
   if (mode === travel.peek()) return;
   const wasFlying = travel.peek() === 'fly';
-  travel.value = mode;
+  travelBy(mode);
   if (mode === 'walk') startWalking(wasFlying);
   else if (mode === 'fly') changeView(() => ({ isFlat: false }));
   document.querySelector<HTMLElement>('.stage')?.focus();
+  tick();
+}
+
+/** Pans or zooms. A walker goes that way on foot, so that a wheel or two fingers can walk. */
+export function slideView(slide: (from: Orbit, size: Vec2) => Orbit): void {
+  const size = viewportSize.peek();
+  if (travel.peek() !== 'walk') {
+    changeView((from) => slide(from, size));
+    return;
+  }
+  const [x, , z] = subtract(slide(view.peek(), size).eye, view.peek().eye);
+  stride([x, 0, z]);
+  // It may have stepped off an edge.
+  walker.isGrounded = false;
   tick();
 }
 

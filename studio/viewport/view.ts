@@ -46,10 +46,25 @@ export function changeView(change: (from: Orbit) => Partial<OrbitValues>): void 
   });
 }
 
+let fovBeforeWalking = HOME.fov;
+
+/** A walker has a wide lens, which goes with it. */
+export function travelBy(mode: typeof travel.value): void {
+  if (travel.peek() === 'walk') view.value = view.peek().with({ fov: fovBeforeWalking });
+  fovBeforeWalking = view.peek().fov;
+  travel.value = mode;
+}
+
+/** `changeView`, to where a walker could not go. */
+export function jumpView(change: Parameters<typeof changeView>[0]): void {
+  if (travel.peek() === 'walk') travelBy('orbit');
+  changeView(change);
+}
+
 const sceneBounds = (): Bounds | undefined => boundsOf(currentScene().at(currentScene().time).objects);
 
 export function frame(bounds = worldBounds(selection.peek()) ?? sceneBounds()): void {
-  changeView((from) => {
+  jumpView((from) => {
     if (!bounds) return { target: HOME.target, distance: HOME.distance };
     const halfAngle = Math.atan(Math.tan(math.radians(from.fov) / 2) * Math.min(aspect(), 1));
     const radius = math.length(math.sizeOf(bounds)) / 2;

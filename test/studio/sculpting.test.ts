@@ -233,6 +233,11 @@ describe.skipIf(!hasBrowser)('sculpting and building', () => {
     await dropAt(user, await user.middleOf(page.locator('[data-index="1"]')), 'blue.png', picture(1, BLUE));
     await eventually(hues).toEqual(['blue', 'blue', 'green']);
 
+    await dropAt(user, await user.middleOf(user.row('Box')), 'green.png', picture(1, GREEN));
+    await eventually(hues).toEqual(['blue', 'green', 'green']);
+    await dropAt(user, at(4, 9), 'missed.png', picture(1, GREEN));
+    await page.getByRole('dialog', { name: 'Open missed.png as a heightmap?' }).getByText('Cancel').click();
+
     await user.row('Voxels').click();
     await user.press('b');
     await user.click('X');

@@ -2,7 +2,7 @@ import { decode } from 'fast-png';
 import { describe, expect, test } from 'vitest';
 import { encode, load } from '../../src/index.ts';
 import { hasBrowser } from '../support/browser.ts';
-import { eventually, sceneText, serve, useBrowser, visit } from './support.ts';
+import { eventually, FRONT, sceneText, serve, useBrowser, visit } from './support.ts';
 
 const newProfile = useBrowser();
 
@@ -259,21 +259,31 @@ describe.skipIf(!hasBrowser)('modelling', () => {
     expect(position[0] - target[0]).toBeLessThan(-1);
   });
 
-  test('walking stops at a wall, and flying goes through it', async () => {
-    const wall = { type: 'box', size: [40, 40, 0.2], position: [0, 0, -0.8], color: '#e01010' };
+  test('a walker starts before a wall and stops at it, by keys or by the wheel, and a flyer goes through', async () => {
+    const wall = { type: 'box', size: [40, 4, 0.2], position: [0, 1, 0], color: '#e01010' };
     const user = await openScene([wall]);
-    async function cameraAfter(mode, milliseconds) {
-      await user.press(mode);
-      await user.page.keyboard.down('w');
-      await user.page.waitForTimeout(milliseconds);
-      await user.page.keyboard.up('w');
+    async function cameraAfter(move) {
+      await move();
       await user.click('Set from view');
       return user.number('Position z');
     }
+    async function holdForward() {
+      await user.page.keyboard.down('w');
+      await user.page.waitForTimeout(400);
+      await user.page.keyboard.up('w');
+    }
+    async function scroll() {
+      await user.page.mouse.move(...(await user.spot()));
+      await user.page.mouse.wheel(0, -1000);
+    }
     await user.tab('Camera');
-    await eventually(() => cameraAfter('3', 700)).toBeLessThan(-0.6);
-    expect(await cameraAfter('3', 500)).toBeGreaterThan(-0.7);
-    await eventually(() => cameraAfter('2', 500)).toBeLessThan(-0.9);
+    expect(await cameraAfter(() => user.press('3'))).toBeCloseTo(2.5);
+    await eventually(() => cameraAfter(scroll)).toBeLessThan(0.2);
+    expect(await cameraAfter(holdForward)).toBeGreaterThan(0.1);
+    await user.press('2');
+    // The keys steer though a tab has the focus.
+    await eventually(() => cameraAfter(() => user.tab('Camera').then(holdForward))).toBeLessThan(-0.1);
+    expect(await user.number('Field of view')).toBe(FRONT.fov);
   });
 
   test('the outliner holds only the rows in sight, and every control has a name', async () => {

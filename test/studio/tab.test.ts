@@ -15,7 +15,7 @@ function layoutFaults() {
         ...element.getBoundingClientRect().toJSON(),
       }));
   const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const bars = boxes('.floating, .axis-widget');
+  const bars = boxes('.floating, .axis-widget, .toast');
   const [palette] = boxes('.palette');
   const isHalfShown = (box) => box.top < palette.bottom - 1 && box.bottom > palette.bottom + 1;
   return [
@@ -96,6 +96,8 @@ describe.skipIf(!hasBrowser)('the tab', () => {
     await user.stopTracing();
     const faults = () => user.page.evaluate(layoutFaults);
     await user.row('Box').tap();
+    await user.drop('a.jpg', '');
+    await user.page.getByText('a.jpg is an image').waitFor();
     expect(await faults()).toEqual([]);
     await user.button('Properties').tap();
     await user.row('Box').waitFor({ state: 'detached' });
