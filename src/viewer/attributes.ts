@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { checkValue } from '../base/check-value.ts';
-import { IsolithError, type SceneError } from '../base/errors.ts';
+import { IsolithError } from '../base/errors.ts';
 import { finite, positive, vec3 } from '../base/fields.ts';
 import { expecting } from '../base/options.ts';
 import { DEVICE_KINDS, type DeviceKind } from '../device/choose.ts';
+import type { SceneDocument } from '../document/model/document.ts';
 import { type Camera, cameraSchema, type FilmSettings, filmSchema } from '../document/model/stage.ts';
-import { type StageOptions, stageOptionFields } from '../document/model/stored-stage.ts';
+import { type StageOptions, stageOptionFields, withStoredStage } from '../document/model/stored-stage.ts';
 import type { OrbitValues } from '../query/camera/orbit.ts';
 import { drawOptions } from '../render/renderer.ts';
 
@@ -41,13 +42,16 @@ function numberOf(text: string): number | string {
   return Number.isNaN(number) ? text : number;
 }
 
-function checked<Schema extends z.core.$ZodType>(what: string, schema: Schema, value: unknown) {
+/** Names what is at fault if `check` throws. */
+function blaming<Result>(what: string, check: () => Result): Result {
   try {
-    return checkValue(schema, value);
+    return check();
   } catch (error) {
-    throw new IsolithError(`The viewer's ${what} is wrong: ${(error as SceneError).message}`);
+    throw new IsolithError(`The viewer's ${what} is wrong: ${(error as Error).message}`);
   }
 }
+
+const written = (host: Element, name: string): string => `${name}="${host.getAttribute(name)}"`;
 
 /** An attribute's value, if it has one. It throws an error that names a bad one. */
 function read<Schema extends z.core.$ZodType>(
@@ -57,7 +61,7 @@ function read<Schema extends z.core.$ZodType>(
   parse: (text: string) => unknown = numberOf,
 ) {
   const text = keywordOf(host, name);
-  return text ? checked(`${name}="${host.getAttribute(name)}"`, schema, parse(text)) : undefined;
+  return text ? blaming(written(host, name), () => checkValue(schema, parse(text))) : undefined;
 }
 
 /** HTML lets a flag have its own name as its value. */
@@ -87,12 +91,18 @@ function readBackground(host: Element): Pick<Attributes, 'film' | 'backdrop'> {
     : { film: { transparent: true }, backdrop: text };
 }
 
+function readStoredCamera(host: Element, shown: SceneDocument): number | undefined {
+  const storedCamera = read(host, 'stored-camera', stageOptionFields.storedCamera);
+  blaming(written(host, 'stored-camera'), () => withStoredStage(shown, { storedCamera }));
+  return storedCamera;
+}
+
 export const readDevice = (host: Element): DeviceKind => read(host, 'device', z.enum(DEVICE_KINDS), String) ?? 'auto';
 
 export const readLook = (host: Element): StageOptions['look'] => read(host, 'look', stageOptionFields.look, String);
 
-/** What an element's attributes ask of the picture. */
-export function readAttributes(host: Element): Attributes {
+/** What an element's attributes ask of the picture of a scene. */
+export function readAttributes(host: Element, shown: SceneDocument): Attributes {
   const { shape } = cameraSchema;
   read(host, 'loading', z.enum(['lazy', 'eager']), String);
   const orbit = read(host, 'orbit', shape.orbit, (text) => text.split(/[\s,]+/).map(numberOf));
@@ -100,7 +110,7 @@ export function readAttributes(host: Element): Attributes {
   const { film, backdrop } = readBackground(host);
   return {
     camera: { orbit, view: orbit ? undefined : view, zoom: read(host, 'zoom', shape.zoom) },
-    storedCamera: read(host, 'stored-camera', stageOptionFields.storedCamera),
+    storedCamera: readStoredCamera(host, shown),
     film: { ...film, exposure: read(host, 'exposure', filmSchema.shape.exposure) },
     backdrop,
     samples: read(host, 'samples', drawOptions.shape.samples) ?? USUAL_SAMPLES,
@@ -122,4 +132,5 @@ const viewpointSchema = z.partial(
   }),
 );
 
-export const checkViewpoint = (value: unknown): Partial<OrbitValues> => checked('viewpoint', viewpointSchema, value);
+export const checkViewpoint = (value: unknown): Partial<OrbitValues> =>
+  blaming('viewpoint', () => checkValue(viewpointSchema, value));

@@ -80,6 +80,8 @@ export class Showing {
   #viewpoint: Partial<OrbitValues> | undefined;
   /** Until the page adds something, if the file has nothing to draw. */
   #isBlankFile: boolean;
+  /** The fault that the page was last told of. Scrolling or resizing meets it again, which is no news. */
+  #toldFault: string | undefined;
   #isOnScreen = false;
   #hasLoaded = false;
   #isShown = false;
@@ -140,7 +142,7 @@ export class Showing {
   }
 
   followAttributes(): void {
-    this.#attributes = undefined;
+    this.#attributes = this.#toldFault = undefined;
     this.#wake();
   }
 
@@ -160,7 +162,7 @@ export class Showing {
   }
 
   readonly #readAttributes = (): Attributes => {
-    this.#attributes ??= readAttributes(this.options.host);
+    this.#attributes ??= readAttributes(this.options.host, this.scene.document);
     return this.#attributes;
   };
 
@@ -198,7 +200,8 @@ export class Showing {
       // The loss asks for another frame.
       if (await this.#screen?.wasLost()) return;
       this.#isShown = false;
-      this.options.onError(error);
+      if (this.#toldFault !== String(error)) this.options.onError(error);
+      this.#toldFault = String(error);
     });
     this.#drawing = drawn.then(() => {
       this.#isDrawing = false;
@@ -240,6 +243,7 @@ export class Showing {
     parts.compiling.hidden = !compiling;
     const [wasShown, hadLoaded, wasBlank] = [this.#isShown, this.#hasLoaded, this.#isBlankFile];
     this.#isShown = this.#hasLoaded = true;
+    this.#toldFault = undefined;
     this.#isBlankFile &&= isBlank(scene);
     if (!wasShown || wasBlank)
       parts.show('shown', this.#isBlankFile ? 'The file has no shapes or voxels to show.' : '');

@@ -27,10 +27,10 @@ const keyed = (commands: Record<string, Command>): string[][] =>
   );
 
 export function HelpDialog({ onClose }: { onClose(): void }) {
-  const groups = [
-    ...Object.entries(SECTIONS).map(([title, commands]) => [title, keyed(commands)] as const),
-    ...Object.entries(GESTURES),
-  ];
+  const [file, edit, tools, view] = Object.entries(SECTIONS).map(([title, all]) => [title, keyed(all)] as const);
+  const [inViewport, inPanels] = Object.entries(GESTURES);
+  // In this order the three columns are about equally long.
+  const groups = [file, edit, tools, inPanels, view, inViewport];
   return (
     <Dialog title="Shortcuts" class="help" onClose={onClose}>
       {groups.map(([title, entries]) => (

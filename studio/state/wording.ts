@@ -6,6 +6,7 @@ import { shown } from './shown.ts';
 const TITLES = new Map([
   ['fov', 'Field of view'],
   ['ior', 'Refraction'],
+  ['emissionBoost', 'Light boost'],
   ['d', 'SVG path'],
 ]);
 

@@ -5,6 +5,8 @@ import { Button } from './controls.tsx';
 import { Dialog } from './dialog.tsx';
 
 const ICONS = { done: Check, warning: TriangleAlert, error: CircleAlert };
+/** More characters than this may have to be scrolled. */
+const LONG_TEXT = 160;
 
 const Progress = ({ task }: { task: Task }) => (
   <div class="toast task">
@@ -59,7 +61,7 @@ export const Notices = () => (
         return (
           <div key={toast} class={`toast ${toast.kind}`} role={toast.kind === 'error' ? 'alert' : 'status'}>
             <Icon />
-            <div>{toast.text}</div>
+            <div class={toast.text.length > LONG_TEXT ? 'long' : undefined}>{toast.text}</div>
             <Button class="small" icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
           </div>
         );

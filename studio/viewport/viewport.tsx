@@ -71,7 +71,7 @@ function Notice() {
       </div>
     );
   }
-  if (isCompiling.value && !isEmpty.value) {
+  if (isCompiling.value) {
     return (
       <div class="stage-notice compiling" role="status">
         <LoaderCircle /> Compiling shaders…

@@ -78,7 +78,7 @@ describe.skipIf(!hasBrowser)('files', () => {
     region.fill(Buffer.from(region.subarray(0, 4)), 0, 4096);
     const regions = Array.from({ length: 100 }, (_, x) => [`land/world/region/r.${x}.0.mca`, region]);
     const land = join(scratchFolder(Object.fromEntries(regions)), 'land');
-    const refusal = user.page.getByText(/^The world is too large for Studio\. It has 102,400 chunks.* Drop only some/);
+    const refusal = user.page.getByText(/^The world is too large, .* It has 102,400 chunks.* Drop only some/);
     await dropFromDisk(user, join(land, 'world'));
     await user.page.getByRole('alert').filter({ has: refusal }).getByRole('button').click();
     writeFileSync(join(land, 'land.json'), '{ "objects": [{ "type": "voxels", "src": "world" }] }');

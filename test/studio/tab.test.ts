@@ -99,6 +99,7 @@ describe.skipIf(!hasBrowser)('the tab', () => {
     await user.drop('a.jpg', '');
     await user.page.getByText('a.jpg is an image').waitFor();
     expect(await faults()).toEqual([]);
+    await user.button('Dismiss').tap();
     await user.button('Properties').tap();
     await user.row('Box').waitFor({ state: 'detached' });
     const scale = user.field('Scale');

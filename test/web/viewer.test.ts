@@ -290,7 +290,14 @@ describe.skipIf(!hasBrowser)('<isolith-viewer>', () => {
     expect([await page.evaluate('a.storedCameras'), await azimuth()]).toEqual([[2, 5], expect.closeTo(10)]);
     await set('stored-camera', 5);
     expect(await azimuth()).toBeCloseTo(70);
-    expect(await set('stored-camera', 3, 'a error')).toContain('no stored camera 3. It has 2, 5.');
+    expect(await set('stored-camera', 3, 'a error')).toContain(
+      'stored-camera="3" is wrong: there is no stored camera 3. It has 2, 5.',
+    );
+    const resized = `const before = events.length;
+      a.style.width = '50px';
+      for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+      return events.slice(before);`;
+    expect(await runInPage(page, resized), 'a fault is told once').toEqual([]);
     await after("a.removeAttribute('stored-camera'); a.setAttribute('look', 'isolith')", 'a settle');
     expect(await azimuth()).toBeCloseTo(35);
     for (const name of ['background', 'loading', 'device', 'autoplay', 'no-controls', 'auto-rotate', 'look']) {

@@ -71,9 +71,11 @@ class AnvilTiles implements TileReader {
     const crop = [x - CROP_REACH, min[1], z - CROP_REACH, x + CROP_REACH, max[1], z + CROP_REACH];
     const [count, limit] = [this.index.chunkCount, LIMITS.wholeWorldChunks].map((value) => value.toLocaleString('en'));
     const extent = `from x = ${min[0]} to ${max[0]} and from z = ${min[2]} to ${max[2]}`;
+    const { stream } = this.request.options;
     return {
+      why: stream ? 'streamed' : 'too large',
       facts: `It has ${count} chunks, ${extent}, and up to ${limit} can be loaded whole.`,
-      advice: this.request.options.stream ? 'Leave out "stream" for that.' : `Crop it, as with --crop=${crop}.`,
+      advice: stream ? 'Leave out "stream" for that.' : `Crop it, as with --crop=${crop}.`,
     };
   }
 

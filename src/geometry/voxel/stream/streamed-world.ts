@@ -11,8 +11,8 @@ import { keyOf, selectTiles, type TileLayout } from './lod-selection.ts';
 export interface TileReader extends TileLayout {
   /** Boxes that together hold about all of the cells, for framing. */
   readonly parts: readonly Bounds[];
-  /** Sentences on how large the world is, and on how to load it whole. */
-  readonly refusal: { readonly facts: string; readonly advice: string };
+  /** What the world "is" that keeps it streamed, and sentences on its size and on how to load it whole. */
+  readonly refusal: { readonly why: string; readonly facts: string; readonly advice: string };
   /** A new world for each level among the tiles. */
   read(tiles: readonly TileAddress[], control: ReadingControl): Promise<TerrainLayer[]>;
   dispose(): void;
@@ -46,8 +46,8 @@ export class StreamedWorld extends VoxelWorld {
 
   /** @internal `what` follows "cannot", as in "be written". */
   refuse(what: string): never {
-    const { facts, advice } = this.reader.refusal;
-    throw new IsolithError(`The world is streamed to still pictures, and cannot ${what}. ${facts}`, {
+    const { why, facts, advice } = this.reader.refusal;
+    throw new IsolithError(`The world is ${why}, so it cannot ${what}, only be rendered to still pictures. ${facts}`, {
       code: 'STREAMED_WORLD',
       advice,
     });
