@@ -9,6 +9,12 @@ if (existsSync(SWIFTSHADER)) process.env.VK_ICD_FILENAMES ??= SWIFTSHADER;
 // The Vulkan loader complains if this is unset.
 process.env.XDG_RUNTIME_DIR ??= tmpdir();
 
+// Dawn polls for finished work from `setImmediate`, which would keep a core busy for as long as SwiftShader compiles.
+const immediately = setImmediate;
+const isDawnsPoll = (callback) => !callback.name && callback.length === 0 && `${callback}`.includes('[native code]');
+globalThis.setImmediate = (callback, ...given) =>
+  isDawnsPoll(callback) ? setTimeout(callback, 1) : immediately(callback, ...given);
+
 const KINDS = ['cpu', 'gpu'];
 const wanted = process.env.ISOLITH_TEST_DEVICES?.split(',') ?? KINDS;
 
