@@ -30,7 +30,7 @@ const NODE_CHUNKS = {
   engine: /src.(node.load|formats.common.scene-text|query.describe)\.ts$/,
   batch: /src.jobs.batch.(batch|outputs|find-inputs|stamps)\.ts$/,
   renderer:
-    /src.(render.renderer.(create-renderer|stills)|image.sprite-sheet|shading.lights.emitters|render.post.output\.wgsl\?wasm)(\.ts)?$/,
+    /src.(render.renderer.(create-renderer|device-renderer|stills)|image.sprite-sheet|shading.lights.emitters|render.post.output\.wgsl\?wasm)(\.ts)?$/,
   voxels: /src.geometry.voxel.device.kind\.wgsl$/,
   jobs: /src.(jobs.render.render-files|node.pictures.png)\.ts$/,
   vox: /src.formats.vox.read\.ts$/,
@@ -38,8 +38,26 @@ const NODE_CHUNKS = {
   meshes: /src.formats.common.mesh-writer\.ts$/,
 };
 
-/** With their imports, what every page needs to draw. As one file they gzip better, and come in one round trip. */
-const FIRST_PICTURE = /src.(query.scene|render.renderer.create-renderer|render.realtime.realtime-view)\.ts$/;
+/**
+ * What every page needs, in few files, which gzip well and take few round trips: `Scene` with its queries, the engine under
+ * that, and the renderer's entry, which loads on demand. The renderer does not import `Scene`, so an app's bundler keeps
+ * the three apart, each under the 500 kB at which Vite prints advice.
+ */
+const WEB_CHUNKS = [
+  {
+    name: 'scene',
+    test: /src.query.(scene\.ts|filter\.ts|rays.(queries\.ts|point-queries|query-runner|shape-queries))/,
+    includeDependenciesRecursively: false,
+    priority: 3,
+  },
+  { name: 'engine', test: /src.(query.scene|render.renderer.create-renderer)\.ts$/, priority: 2 },
+  {
+    name: 'renderer',
+    test: /src.render.(renderer.device-renderer|realtime.realtime-view)\.ts$/,
+    includeDependenciesRecursively: false,
+    priority: 1,
+  },
+];
 
 const fileOfModule = (id: string): string =>
   (/node_modules/.test(id) ? id.replace(/^.*node_modules/, 'vendor') : relative('src', id.replace('\0', 'src/')))
@@ -101,7 +119,7 @@ async function bundle(): Promise<void> {
       chunkFileNames: '[name].js',
       codeSplitting: {
         groups: [
-          { name: 'first-picture', test: FIRST_PICTURE, priority: 1 },
+          ...WEB_CHUNKS,
           // An app's bundler can drop a module that is not used, but not a part of a chunk whose effects it cannot rule out.
           {
             name: fileOfModule,

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import type { Plugin } from 'rolldown';
-import type { BytesCode } from './bytes-code.ts';
 
 const PREFIX = '\0emscripten/';
+const INFLATE = fileURLToPath(new URL('../src/base/inflate.ts', import.meta.url));
 
 /** Decoders that Emscripten compiled. Neither package has their licence, which is Apache 2.0. */
 export const EMSCRIPTEN_LIBRARIES: Readonly<Record<string, { title: string; script: string; wasm: string }>> = {
@@ -23,9 +24,10 @@ const read = (path: string): Promise<Buffer> => readFile(fileURLToPath(import.me
 
 /**
  * Imports `emscripten/NAME` as a function that makes a fresh, silent instance of a library. Its script is CommonJS, and
- * gets that scope. It requires Node's modules only to find its WebAssembly, which it is handed instead.
+ * gets that scope. It requires Node's modules only to find its WebAssembly, which it is handed instead. That is stored
+ * gzipped, which keeps its chunk under the size at which Vite prints advice.
  */
-export function emscriptenPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre' } {
+export function emscriptenPlugin(): Plugin & { enforce: 'pre' } {
   return {
     name: 'emscripten',
     enforce: 'pre',
@@ -34,10 +36,16 @@ export function emscriptenPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre
       filter: { id: new RegExp(`^${PREFIX}`) },
       async handler(id) {
         const { script, wasm } = EMSCRIPTEN_LIBRARIES[id];
-        const code = `${bytesCode(await read(wasm))}
+        const bytes = await read(wasm);
+        const code = `import { inflate } from ${JSON.stringify(INFLATE)};
+          const packed = () => Uint8Array.from(atob('${gzipSync(bytes, { level: 9 }).toString('base64')}'), (one) => one.charCodeAt(0));
+          let wasm;
           const scope = { exports: {} };
           (function (module, exports, require, __dirname) {\n${await read(script)}\n})(scope, scope.exports, () => ({}), '');
-          export default () => scope.exports({ wasmBinary: wasm, print() {}, printErr() {} });`;
+          export default async () => {
+            wasm ??= inflate(packed(), 'gzip', ${bytes.length});
+            return scope.exports({ wasmBinary: await wasm, print() {}, printErr() {} });
+          };`;
         return { code, moduleType: 'js' };
       },
     },

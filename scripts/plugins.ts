@@ -11,7 +11,7 @@ import { wgslPlugin } from './wgsl-plugin.ts';
 export const sourcePlugins = (bytesCode: BytesCode = charactersCode): Plugin[] => [
   wgslPlugin(),
   wasmPlugin(bytesCode),
-  emscriptenPlugin(bytesCode),
+  emscriptenPlugin(),
   bytesPlugin(bytesCode),
   gameDataPlugin(),
   taskPlugin(() => sourcePlugins(bytesCode)),

@@ -2,7 +2,8 @@ import { getOrInsert } from '../base/collections.ts';
 import type { Device } from '../device/device.ts';
 import type { Scene } from '../query/scene.ts';
 import { Changes } from '../render/realtime/changes.ts';
-import { DeviceRenderer } from '../render/renderer/device-renderer.ts';
+import { openRenderer } from '../render/renderer/create-renderer.ts';
+import type { DeviceRenderer } from '../render/renderer/device-renderer.ts';
 import type { DrawOptions } from '../render/renderer.ts';
 import type { LocalCamera } from './camera.ts';
 import { compilePacking, FrameTextures, type Pictures } from './frame-textures.ts';
@@ -35,7 +36,7 @@ export class Tracer {
 
   static async open(device: Device, route: Route): Promise<Tracer> {
     const kernels = await compilePacking(device);
-    const renderer = await DeviceRenderer.open(async () => device, { device });
+    const renderer = await openRenderer(async () => device, { device });
     return new Tracer(
       renderer,
       new FrameTextures(device, route, kernels),

@@ -2,7 +2,6 @@ import { IsolithError } from '../base/errors.ts';
 import { fetchFile } from '../formats/common/files.ts';
 import type { Files } from '../formats/common/format.ts';
 import { load } from '../formats/load.ts';
-import { openSource } from '../formats/sources.ts';
 import type { Scene } from '../query/scene.ts';
 import { readLook } from './attributes.ts';
 
@@ -24,7 +23,7 @@ export async function loadFile(
   const packs = urls.map(({ pathname }, index) => `packs[${index}] ${pathname.split('/').at(-1)}`);
   // The code that `load` needs comes while the file does.
   const [{ files, path }] = await Promise.all([
-    openSource(urlOf('src', src), options),
+    import('../formats/sources.ts').then(({ openSource }) => openSource(urlOf('src', src), options)),
     import('../formats/read-scene.ts'),
   ]);
   const read: Files['read'] = async (wanted) =>

@@ -19,9 +19,9 @@ const LAZY = [
   /zod\/v4\/locales\//,
 ];
 
-test('the chunk that every page fetches holds nothing that loads on demand', () => {
-  const chunk = readFileSync(join(ROOT, 'dist/web/first-picture.js'), 'utf8');
-  const files = Array.from(chunk.matchAll(/^\/\/ (\S+\/\S+)$/gm), ([, path]) => path);
+test('the chunks that every page fetches hold nothing that loads on demand', () => {
+  const chunks = ['scene', 'engine', 'renderer'].map((name) => readFileSync(join(ROOT, `dist/web/${name}.js`), 'utf8'));
+  const files = Array.from(chunks.join('\n').matchAll(/^\/\/ (\S+\/\S+)$/gm), ([, path]) => path);
   expect(files).toContain('src/query/scene.ts');
   expect(files.filter((path) => LAZY.some((pattern) => pattern.test(path)))).toEqual([]);
 });

@@ -3,8 +3,8 @@ import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build as esbuild } from 'esbuild';
-import { build } from 'vite';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { build, createLogger } from 'vite';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { hasBrowser, openPage, serveFolder } from '../support/browser.ts';
 import { ROOT, run } from '../support/cli.ts';
 import { castleVox } from '../support/samples.ts';
@@ -155,7 +155,10 @@ describe('from npm pack, without its optional dependencies', () => {
         const picture = await (await createRenderer()).render(scene, { width: 9, height: 9, pass: 'albedo', output: 'bytes' });
         document.title = [scene.raycast([0, 99, 0], [0, -1, 0]).distance, ...picture.data.slice(160, 163)].join();`,
     });
-    await build({ root: project.folder, configFile: false, logLevel: 'error' });
+    const customLogger = createLogger('error');
+    const warn = vi.spyOn(customLogger, 'warn');
+    await build({ root: project.folder, configFile: false, customLogger });
+    expect(warn.mock.calls).toEqual([]);
     const { page, errors } = await openPage(await serveFolder(join(project.folder, 'dist')), { webgpu: false });
     await expect.poll(async () => errors[0] ?? (await page.title()), { timeout: MINUTES }).not.toBe('');
     expect([await page.title(), errors]).toEqual(['83,255,0,0', []]);

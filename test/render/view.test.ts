@@ -3,14 +3,15 @@ import { beforeEach, expect, test } from 'vitest';
 import { custom } from '../../src/index.ts';
 import { openDevice } from '../../src/node/device.ts';
 import { Scene } from '../../src/query/scene.ts';
-import { DeviceRenderer } from '../../src/render/renderer/device-renderer.ts';
+import { openRenderer } from '../../src/render/renderer/create-renderer.ts';
+import type { DeviceRenderer } from '../../src/render/renderer/device-renderer.ts';
 import { differences, meanDifference, pixelAt, useRenderer, worldOf } from './support.ts';
 
 const opened = useRenderer();
 // A frame's noise depends on how many came before it, and so on how long an earlier test waited for its kernels.
 let own: DeviceRenderer;
 beforeEach(async () => {
-  own = await DeviceRenderer.open(openDevice, { device: opened().device });
+  own = await openRenderer(openDevice, { device: opened().device });
   return () => own.dispose();
 });
 const renderer = () => own;
@@ -133,7 +134,7 @@ test('a lost device is replaced, and the scene is drawn again from its data', as
   const loss = {};
   Object.defineProperty(first, 'lost', { value: new Promise((resolve) => Object.assign(loss, { resolve })) });
   const devices = [first];
-  const recovering = await DeviceRenderer.open(async () => devices.pop() ?? open(), {});
+  const recovering = await openRenderer(async () => devices.pop() ?? open(), {});
   const { scene } = yard();
   const before = await draw(scene, {}, 1, recovering);
   first.dispatch = () => {

@@ -18,7 +18,7 @@ import type { DeviceInfo } from '../../device/device.ts';
 import { type DeviceChoice, deviceChoice } from '../../device/lease.ts';
 import { openDevice } from '../../node/device.ts';
 import { pictureFormatOf } from '../../node/pictures/formats.ts';
-import { DeviceRenderer } from '../../render/renderer/device-renderer.ts';
+import { openRenderer } from '../../render/renderer/create-renderer.ts';
 import type { Renderer } from '../../render/renderer.ts';
 import { Batch, type BatchOptions, batchOptions, type FileResult } from '../batch/batch.ts';
 import type { Input } from '../batch/find-inputs.ts';
@@ -99,7 +99,7 @@ export async function withRenderer<Result>(
   choice: DeviceChoice,
   use: (renderer: Renderer) => Promise<Result>,
 ): Promise<Result> {
-  const renderer = await DeviceRenderer.open(openDevice, choice);
+  const renderer = await openRenderer(openDevice, choice);
   return use(renderer).finally(() => renderer.dispose());
 }
 

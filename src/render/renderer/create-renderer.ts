@@ -1,9 +1,10 @@
 import { checkOptions, defineOptions, type OptionsOf, unchecked } from '../../base/options.ts';
 import { openDevice } from '../../device/browser/open.ts';
-import { deviceChoice } from '../../device/lease.ts';
+import type { Device } from '../../device/device.ts';
+import { type DeviceChoice, DeviceLease, deviceChoice, type OpenDevice } from '../../device/lease.ts';
 import type { Canvas } from '../realtime/screen.ts';
 import type { Renderer } from '../renderer.ts';
-import { DeviceRenderer } from './device-renderer.ts';
+import type { DeviceRenderer } from './device-renderer.ts';
 
 const rendererOptions = defineOptions({
   /** Where `draw` and `render` show their pictures. Without one the renderer is headless. */
@@ -23,5 +24,20 @@ export type RendererOptions = OptionsOf<typeof rendererOptions>;
  */
 export async function createRenderer(options: RendererOptions = {}): Promise<Renderer> {
   checkOptions('createRenderer', rendererOptions, options);
-  return DeviceRenderer.open(openDevice, options, options.canvas);
+  return openRenderer(openDevice, options, options.canvas);
+}
+
+/** A page fetches the renderer's code while the device opens. */
+export async function openRenderer(open: OpenDevice, choice: DeviceChoice, canvas?: Canvas): Promise<DeviceRenderer> {
+  let first: Device | undefined;
+  // A lost device is replaced by one of its kind, since a canvas keeps the kind of context that it first gave.
+  const lease = new DeviceLease(({ kind, threads }) => open({ kind: first?.info.kind ?? kind, threads }), choice);
+  try {
+    const [device, { DeviceRenderer }] = await Promise.all([lease.device(), import('./device-renderer.ts')]);
+    first = device;
+    return new DeviceRenderer(lease, device, canvas);
+  } catch (error) {
+    lease.release();
+    throw error;
+  }
 }

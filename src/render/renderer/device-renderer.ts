@@ -1,7 +1,7 @@
 import { IsolithError } from '../../base/errors.ts';
 import { checkOptions } from '../../base/options.ts';
 import { type Device, MemoryError } from '../../device/device.ts';
-import { type DeviceChoice, DeviceLease, type OpenDevice } from '../../device/lease.ts';
+import type { DeviceLease } from '../../device/lease.ts';
 import { isFloatPicture, type Picture, type Region } from '../../image/picture.ts';
 import type { Scene } from '../../query/scene.ts';
 import type { Film } from '../film.ts';
@@ -56,25 +56,12 @@ export class DeviceRenderer implements Renderer {
   #state: DeviceState;
   #isDisposed = false;
 
-  private constructor(
+  constructor(
     private readonly lease: DeviceLease,
     device: Device,
     private readonly canvas?: Canvas,
   ) {
     this.#state = new DeviceState(device, canvas);
-  }
-
-  static async open(open: OpenDevice, choice: DeviceChoice, canvas?: Canvas): Promise<DeviceRenderer> {
-    let first: Device | undefined;
-    // A lost device is replaced by one of its kind, since a canvas keeps the kind of context that it first gave.
-    const lease = new DeviceLease(({ kind, threads }) => open({ kind: first?.info.kind ?? kind, threads }), choice);
-    try {
-      first = await lease.device();
-      return new DeviceRenderer(lease, first, canvas);
-    } catch (error) {
-      lease.release();
-      throw error;
-    }
   }
 
   get device(): Device {
