@@ -157,7 +157,7 @@ describe('from npm pack, without its optional dependencies', () => {
     });
     const customLogger = createLogger('error');
     const warn = vi.spyOn(customLogger, 'warn');
-    await build({ root: project.folder, configFile: false, customLogger });
+    await build({ root: project.folder, configFile: false, logLevel: 'warn', customLogger });
     expect(warn.mock.calls).toEqual([]);
     const { page, errors } = await openPage(await serveFolder(join(project.folder, 'dist')), { webgpu: false });
     await expect.poll(async () => errors[0] ?? (await page.title()), { timeout: MINUTES }).not.toBe('');

@@ -36,6 +36,27 @@ test('a glass ball casts a shadow, and its light goes to the focus', async () =>
   expect(mean(picture, between(0, 0.15))).toBeGreaterThan(15);
 });
 
+test.each([
+  ['a lamp', (position, intensity) => ({ lights: [{ type: 'point', position, intensity }] })],
+  [
+    'a glowing ball',
+    (position, intensity) => ({
+      objects: [{ type: 'sphere', radius: 0.1, position, material: { color: '#fff', emission: 32 * intensity } }],
+    }),
+  ],
+])('%s among many dim ones makes the caustic that it makes alone', async (_, lampAt) => {
+  const dim = Array.from({ length: 40 }, (__, index) => lampAt([index - 20, 9, 9], 0.01));
+  const focusOf = async (lamps) => {
+    const [lights, glowing] = ['lights', 'objects'].map((key) => lamps.flatMap((lamp) => lamp[key] ?? []));
+    const picture = await render({ ...BALL, lights, objects: [...BALL.objects, ...glowing] });
+    return mean(picture, (x, y) => Math.hypot(x - 15.5, y - 15.5) < 3);
+  };
+  const bright = lampAt([0, 10, 0], 300);
+  const alone = await focusOf([bright]);
+  expect(alone).toBeGreaterThan(5);
+  expect((await focusOf([...dim, bright])) / alone).toBeCloseTo(1, 1);
+});
+
 test('a small glass ball in a wide view focuses light too', async () => {
   const marble = { type: 'sphere', radius: 0.3, position: [0, 0.45, 0], material: GLASS };
   const camera = { position: [0, 0.8, 5], target: [0, 0.3, 0], fov: 20 };

@@ -4,7 +4,6 @@ import { subjectBounds } from '../../accel/bounds.ts';
 import type { Bindings, DeviceBuffer, Kernel } from '../../device/device.ts';
 import { translate } from '../../math/bounds.ts';
 import { clamp, scale, ZERO } from '../../math/vector.ts';
-import type { PhotonSource } from '../../shading/lights/device-lights.ts';
 import { CELL_AT, HotSpot, PHOTON_UNITS, PhotonMap } from '../../shading/photon-map/layout.ts';
 import { PHOTON_TASK, PhotonBatch, Probe } from '../integrators/photons/layout.ts';
 import source from '../integrators/photons/trace-photons.wgsl';
@@ -23,6 +22,7 @@ import {
   type Volley,
   volleyOf,
 } from './photon-plan.ts';
+import { choosePhotonSources, mayHavePhotons, type WeightedSource } from './photon-sources.ts';
 
 const PROGRAM = {
   name: 'photons',
@@ -131,14 +131,14 @@ interface Survey {
 
 async function* survey(
   pass: PhotonPass,
-  sources: readonly PhotonSource[],
+  sources: readonly WeightedSource[],
   target: Target,
   photons: number,
 ): Slices<Survey> {
   const found: { values: BatchValues; probes: Probes; bent: number[]; weight: number }[] = [];
   const hotSpots: Spot[] = [];
-  for (const source of sources) {
-    const { position, size, ...light } = source;
+  for (const { source, weight: share } of sources) {
+    const { position, size, intensity, ...light } = source;
     const parts = photons > 0 ? partsOf(source, target) : [[0, 0]];
     const probesAcross = Math.max(
       Math.round(Math.sqrt(photons / Math.sqrt(sources.length) / parts.length) / 4),
@@ -158,7 +158,7 @@ async function* survey(
         const probes = yield* pass.probe(values, probesAcross);
         const bent = photons > 0 ? bentAmong(probes, lattice.isOutermost ? target : undefined) : [];
         probed.push(probes);
-        if (bent.length > 0) found.push({ values, probes, bent, weight: weight / parts.length });
+        if (bent.length > 0) found.push({ values, probes, bent, weight: (share * weight) / parts.length });
       }
     }
     const spot = hotSpotOf(source, probed, target);
@@ -177,7 +177,10 @@ async function* buildMap(renderScene: RenderScene, pass: PhotonPass, snapshot: S
   const subject = translate(subjectBounds(snapshot.document), scale(geometry.origin, -1));
   const probesAcross = Math.max(Math.round(Math.sqrt(photons) / 6), FEW_PROBES);
   const target = targetOf(yield* pass.probe({ task: PHOTON_TASK.PROBE_CAMERA }, probesAcross), subject);
-  const { volleys = [], hotSpots = [] } = target ? yield* survey(pass, lights.photonSources, target, photons) : {};
+  const { sources = [], techniques = 0 } = target
+    ? choosePhotonSources(lights.photonSources, target, lights.hasSpecular)
+    : {};
+  const { volleys = [], hotSpots = [] } = target ? yield* survey(pass, sources, target, photons) : {};
   const count = volleys.reduce((sum, { volley }) => sum + volley.count, 0);
   const flux = volleys.reduce((sum, { volley }) => sum + volley.count * volley.flux, 0);
   const mostCells = Math.min(PHOTONS.most, 2 ** Math.floor(Math.log2(device.maxBufferBytes / (8 * CELL_AT.END))));
@@ -199,14 +202,14 @@ async function* buildMap(renderScene: RenderScene, pass: PhotonPass, snapshot: S
     cells = await device.read(photonCells, 0, 4 * CELL_AT.END * cellCount);
   }
   const parts = [PhotonMap.pack(header), ...hotSpots.map(HotSpot.pack), new Uint32Array(cells ?? new ArrayBuffer(0))];
-  lights.storePhotonMap(parts, count > 0 ? lights.photonTechniques : 0, hotSpots.length > 0);
+  lights.storePhotonMap(parts, count > 0 ? techniques : 0, hotSpots.length > 0);
 }
 
 /** Gives the scene the photon map of a final picture, if it needs one. It yields after slices of about `milliseconds`. */
 export async function* tracePhotons(renderScene: RenderScene, settings: RenderSettings, milliseconds: number): Slices {
   const { geometry, lights } = renderScene;
   const snapshot = renderScene.snapshot as Snapshot;
-  if (lights.photonSources.length === 0 || settings.strategy !== 'both') return;
+  if (!mayHavePhotons(lights.photonSources, lights.hasSpecular) || settings.strategy !== 'both') return;
   const paths = snapshot.size[0] * snapshot.size[1] * settings.samples;
   const photons = lights.hasSpecular ? clamp(paths / PATHS_A_PHOTON, PHOTONS.least, PHOTONS.most) : 0;
   const { document, camera, heading, size, film } = snapshot;

@@ -122,7 +122,8 @@ export function targetOf(camera: Probes, subject: Bounds): Target | undefined {
   return { centre, radius, seen, lattices: latticesOf(camera, centre, LATTICE_MARGIN * radius, reach) };
 }
 
-const distanceTo = ({ position }: PhotonSource, { centre, seen }: Target): number =>
+/** 1 for a sun. */
+export const distanceTo = ({ position }: PhotonSource, { centre, seen }: Target): number =>
   position ? Math.max(length(subtract(position, centre)), seen / 4) : 1;
 
 /** The places of a light's parts, from -1 to 1. */

@@ -5,15 +5,7 @@ import { length, radians, subtract, type Vec3 } from '../../math/vector.ts';
 import { hasHardShadows } from './analytic-lights.ts';
 import { SceneEmitters } from './emitters.ts';
 import type { EnvironmentTable } from './environment-table.ts';
-import {
-  ALWAYS_SAMPLED,
-  AnalyticLight,
-  FEW_LIGHTS,
-  LIGHT_BVH_ROOT,
-  LIGHT_KIND,
-  Lights,
-  MOST_LIGHT_AOVS,
-} from './lights.ts';
+import { ALWAYS_SAMPLED, AnalyticLight, LIGHT_BVH_ROOT, LIGHT_KIND, Lights, MOST_LIGHT_AOVS } from './lights.ts';
 import type { SceneLights } from './scene-lights.ts';
 
 /** An analytic light by its index, or an emitter by its box in device space. */
@@ -22,6 +14,8 @@ export interface PhotonSource {
   readonly position?: Vec3;
   /** A lamp's diameter, or a sun's in radians. */
   readonly size: number;
+  /** The irradiance that it gives from a distance of 1. */
+  readonly intensity: number;
   readonly light?: number;
   readonly low?: Vec3;
   readonly high?: Vec3;
@@ -49,31 +43,29 @@ export class DeviceLights {
 
   constructor(private readonly scene: DeviceScene) {}
 
-  /** The lights that may make a caustic or a hot spot. */
-  get photonSources(): PhotonSource[] {
+  /**
+   * The lights that may make a caustic or a hot spot, by the path tracer's ways to sample them: the first light and the
+   * others, if there are any lights, and then the emitters.
+   */
+  get photonSources(): PhotonSource[][] {
     const inDevice = (point: Vec3): Vec3 => subtract(point, this.scene.origin);
-    const analytic = this.#lights
-      .slice(0, this.#lights.length <= FEW_LIGHTS ? FEW_LIGHTS : 1)
-      .map(({ kind, position, radius, across, along }, light) => ({
-        light,
-        position: kind === LIGHT_KIND.DISTANT ? undefined : inDevice(position),
-        size: 2 * Math.max(radius, length(across), length(along)),
-      }));
-    const emitters = this.#emitters.few.map((emitter) => ({
+    const analytic = this.#lights.map(({ kind, position, strength, radius, across, along }, light) => ({
+      light,
+      position: kind === LIGHT_KIND.DISTANT ? undefined : inDevice(position),
+      size: 2 * Math.max(radius, length(across), length(along)),
+      intensity: Math.max(...strength) * (kind === LIGHT_KIND.RECTANGLE ? 4 * length(across) * length(along) : 1),
+    }));
+    const emitters = this.#emitters.listed.map((emitter) => ({
       low: inDevice(emitter.min),
       high: inDevice(emitter.max),
       isSphere: Number(emitter.isSphere === true),
       position: inDevice(centreOf(emitter)),
       size: Math.max(...sizeOf(emitter)),
+      // A convex body shows a quarter of its area, on average.
+      intensity: emitter.power / 4,
     }));
-    return [...analytic, ...emitters].filter(({ position }) => position || this.hasSpecular);
-  }
-
-  /** A bit for each of the path tracer's ways to sample them: the first light, one of the others, and an emitter. */
-  get photonTechniques(): number {
-    const { length } = this.#lights;
-    const others = Number(length <= FEW_LIGHTS) + 2 * Number(this.#emitters.few.length > 0);
-    return length > 0 ? 1 + 2 * others : others;
+    const groups: PhotonSource[][] = analytic.length > 0 ? [analytic.slice(0, 1), analytic.slice(1)] : [];
+    return [...groups, emitters].map((group) => group.filter(({ position }) => position || this.hasSpecular));
   }
 
   storePhotonMap(parts: readonly Uint32Array[], photonTechniques: number, hasHotSpots: boolean): void {

@@ -4,10 +4,12 @@ import { centreOf, sizeOf, transformBounds } from '../../math/bounds.ts';
 import { buildBvh } from '../../math/bvh.ts';
 import { transformPoint } from '../../math/transform.ts';
 import { length, nearest, subtract, type Vec3, ZERO } from '../../math/vector.ts';
-import { FEW_LIGHTS, LEAF, LIGHT_BVH_ROOT, LightNode } from './lights.ts';
+import { LEAF, LIGHT_BVH_ROOT, LightNode } from './lights.ts';
 
 /** The BVH holds about this many at most, those nearest the camera. Paths find the others by chance. */
 const MOST_EMITTERS = 2 ** 17;
+/** Among more than this, none is likely to outshine the rest, and so to make a caustic. */
+const MOST_LISTED = 1024;
 
 type PlacedEmitters = Emission['placed'][number];
 
@@ -16,8 +18,8 @@ export class SceneEmitters {
   /** The world position of the BVH's zero. */
   anchor: Vec3 = ZERO;
   isEmpty = true;
-  /** All of them in world space, unless there are more than `FEW_LIGHTS`. */
-  few: readonly Emitter[] = [];
+  /** All of them in world space, unless there are more than `MOST_LISTED`. */
+  listed: readonly Emitter[] = [];
   #placed: readonly PlacedEmitters[] = [];
 
   constructor(private readonly buffer: HostBuffer) {}
@@ -37,7 +39,7 @@ export class SceneEmitters {
       emitters = nearest(emitters, MOST_EMITTERS, ({ min }) => length(subtract(min, focus)));
     }
     this.isEmpty = emitters.length === 0;
-    this.few = emitters.length <= FEW_LIGHTS ? emitters : [];
+    this.listed = emitters.length <= MOST_LISTED ? emitters : [];
     if (this.isEmpty) return;
     this.anchor = centreOf(emitters[0]);
     writeLightBvh(this.buffer, emitters, this.anchor);

@@ -3,9 +3,6 @@ import { defineStruct } from '../../device/struct.ts';
 /** Previews trace a shadow ray to each of this many lights, which leaves no noise. Paths do so for one. */
 export const ALWAYS_SAMPLED = { whitted: 8, path: 1 };
 
-/** Up to this many analytic lights send photons, and as many emitters. Past that, only the first light does. */
-export const FEW_LIGHTS = 8;
-
 /** The most lights that a frame keeps apart as arbitrary output variables (AOVs). */
 export const MOST_LIGHT_AOVS = 4;
 
