@@ -87,6 +87,7 @@ const SCENES = [
   ...Object.keys(RANDOM_SHAPES).map((type) => [type, (random) => [placed(randomShape(type, random), random)]]),
   ...Object.keys(RANDOM_MODIFIERS).map((type) => [type, (random) => [placed(randomModified(type, random), random)]]),
   ['stacked modifiers', (random) => [stacked(random)]],
+  ['a blended loft', (random) => [{ type: 'sphere' }, { ...randomShape('loft', random), blend: 0.3 }]],
   ['a rough mandelbulb', (random) => [{ ...randomShape('mandelbulb', random), modifiers: [{ type: 'noise' }] }]],
   ...[
     { type: 'round', radius: 0.2 },
@@ -111,14 +112,15 @@ const SCENES = [
 ];
 
 test.each(SCENES)('the field of %s keeps to its bounds along segments, from below and above', async (name, make) => {
-  const promised = shapes.find(({ type }) => type === name)?.bound ?? 'value';
+  const { bound = 'value', cast } = shapes.find(({ type }) => type === name) ?? {};
+  const promised = cast ? 'sign' : bound;
   for (let seed = 1; seed <= TRIALS; seed++) {
     const random = seededRandom(seed + 100 * name.length);
     const objects = make(random);
     for (const side of [1, -1]) {
       const bounds = await boundsOf(objects, random, side);
       expect(
-        largest(bounds, (bound) => bound[promised]),
+        largest(bounds, (one) => one[promised]),
         JSON.stringify({ side, objects }),
       ).toBeLessThan(1e-4);
     }
@@ -133,4 +135,11 @@ test.each([
 ])('near %s, the bounds say more than the Lipschitz bound', async (_, objects) => {
   const near = (await boundsOf(objects, seededRandom(1), 1)).filter(({ distance }) => Math.abs(distance) < 0.02);
   expect(near.reduce((sum, { slope }) => sum + slope, 0) / near.length).toBeLessThan(0.5);
+});
+
+test('beside a loft with a waist, most segments have a nearly level bound', async () => {
+  const profiles = [0.5, 0.2, 0.5].map((radius) => ({ type: 'circle', radius }));
+  const bounds = await boundsOf([{ type: 'loft', profiles }], seededRandom(1), 1);
+  const beside = bounds.filter(({ distance }) => distance > 0 && distance < 0.02);
+  expect(beside.filter(({ slope }) => slope < 0.1).length).toBeGreaterThan(beside.length / 2);
 });

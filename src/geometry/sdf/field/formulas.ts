@@ -46,6 +46,11 @@ const NO_REACH = 'if (SDF_SPARES_TANGENTS && reach.w == 0.0) { return vec2f(valu
 /** No formula changes faster than its point moves. */
 const LIPSCHITZ_BOUND = 'return value - vec2f(0.0, sign(reach.w) * length(reach.xyz));';
 
+const NEEDS_ONLY_SIGN = 'sdfSteps[step].margin == 0.0';
+
+const changedBy = (change: string): string =>
+  `return value + vec2f(0.0, clamp(${change}, -length(reach.xyz), length(reach.xyz)));`;
+
 /** A convex function stays above its tangents and below its chords. */
 const isConvex = ({ convex, gradient }: Shape) => convex && gradient;
 
@@ -59,8 +64,10 @@ return vec2f(value, ${distanceOf(shape, '(p + reach.xyz)')});`;
   const change = shape.data
     ? `size.x * ${shape.type}Change(p / size.x, reach / size.x, vec4f(${sample}.xyz, value / size.x), stepData(step))`
     : `${shape.type}Change(p, reach, ${sample}, size)`;
-  const bound = `return value + vec2f(0.0, clamp(${change}, -length(reach.xyz), length(reach.xyz)));`;
-  return shape.bound === 'sign' ? `if (sdfSteps[step].margin == 0.0) { ${bound} } ${LIPSCHITZ_BOUND}` : bound;
+  if (shape.bound === 'sign') return `if (${NEEDS_ONLY_SIGN}) { ${changedBy(change)} } ${LIPSCHITZ_BOUND}`;
+  if (!shape.cast) return changedBy(change);
+  const share = `max(${shape.type}Cast(p / size.x, reach.xyz / size.x, stepData(step)), 1e-12)`;
+  return `if (${NEEDS_ONLY_SIGN} && value * reach.w > 0.0) { ${changedBy(`-value / ${share}`)} } ${changedBy(change)}`;
 }
 
 const inlinedBoundOf = (shape: Shape): string =>

@@ -2,7 +2,18 @@
 import { IsolithError } from '../../../base/errors.ts';
 import { LIMITS } from '../../../base/limits.ts';
 import { centreOf, inflate, sizeOf } from '../../../math/bounds.ts';
-import { cross, dot, length, normalize, perAxis, subtract, type Vec3 } from '../../../math/vector.ts';
+import {
+  add,
+  clamp,
+  cross,
+  dot,
+  length,
+  normalize,
+  perAxis,
+  scale,
+  subtract,
+  type Vec3,
+} from '../../../math/vector.ts';
 import { flattenArc } from './arc.ts';
 import { type Block, blockWithTree } from './block.ts';
 import type { Loop } from './edge.ts';
@@ -11,9 +22,12 @@ import { areaOf, least } from './loops.ts';
 import { boundsOfArcs, outlineOf } from './outline.ts';
 import type { Profile } from './profile.ts';
 import { remembering } from './remember.ts';
-import { bandBetween } from './tiling.ts';
+import { bandBetween, type Rung } from './tiling.ts';
 
 const MOST_HULL_FACES = 2048;
+const MOST_SLICES = 8;
+/** Slicing stops short of this many faces. */
+const SLICED_FACES = 8192;
 
 interface Contour {
   readonly points: readonly Vec3[];
@@ -52,6 +66,20 @@ function pairsOf(contours: readonly Contour[], next: readonly Contour[]): Contou
   });
 }
 
+/** A band as thinner ones along z. The boxes of long slanted faces overlap, so that a search would visit most of them. */
+function sliced(rungs: readonly Rung[], most: number): Rung[][] {
+  const total = (measure: (rung: Rung, before: Rung) => number): number =>
+    rungs.slice(1).reduce((sum, rung, index) => sum + measure(rung, rungs[index]), 0);
+  const apart = (a: Vec3, b: Vec3): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+  const slant = total(([back, front]) => apart(back, front));
+  const width = total((rung, before) => apart(rung[0], before[0]) + apart(rung[1], before[1]));
+  const count = clamp(Math.round((2 * slant) / width), 1, most);
+  const levels = Array.from({ length: count + 1 }, (_, level) =>
+    rungs.map(([back, front]) => (level === count ? front : add(back, scale(subtract(front, back), level / count)))),
+  );
+  return levels.slice(1).map((fronts, level) => fronts.map((front, at) => [levels[level][at], front]));
+}
+
 function facesOf(levels: readonly Contour[][]): Vec3[][] {
   const odd = levels.findIndex((contours) => contours.length === 0 || census(contours) !== census(levels[0]));
   if (levels[odd]?.length === 0) throw new IsolithError(`profile ${odd} is empty.`);
@@ -66,10 +94,11 @@ function facesOf(levels: readonly Contour[][]): Vec3[][] {
   checkWork(levels.length * levels[0].length ** 2);
   const pairs = levels.slice(1).flatMap((next, index) => pairsOf(levels[index], next));
   checkWork(pairs.reduce((sum, [a, b]) => sum + a.points.length * b.points.length, 0));
-  return pairs.flatMap(([a, b]) => {
-    const rungs = bandBetween(a.points, b.points);
-    return rungs.slice(1).map(([back, front], index) => [rungs[index][0], back, front, rungs[index][1]]);
-  });
+  const bands = pairs.map(([a, b]) => bandBetween(a.points, b.points));
+  const mostSlices = clamp(Math.floor(SLICED_FACES / bands.flat().length), 1, MOST_SLICES);
+  return bands
+    .flatMap((rungs) => sliced(rungs, mostSlices))
+    .flatMap((rungs) => rungs.slice(1).map(([back, front], index) => [rungs[index][0], back, front, rungs[index][1]]));
 }
 
 /** Whether every corner is behind every face. Too many faces are not worth the test. */

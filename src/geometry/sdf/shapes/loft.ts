@@ -29,6 +29,7 @@ export const loft = defineShape({
   source,
   gradient: 'cheap',
   bound: 'value',
+  cast: true,
   data: (node) => solidOf(node).words,
   bounds: (node) => solidOf(node).bounds,
   check(node) {

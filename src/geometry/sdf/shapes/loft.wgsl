@@ -1,8 +1,10 @@
-import package::device::pool::poolVec3;
-import package::geometry::sdf::profiles::arc_format::ARC_ENTRY;
+import package::device::pool::{poolVec3, poolWord};
+import package::geometry::sdf::profiles::arc_format::{ARC_ENTRY, ARC_NODE};
 import package::geometry::sdf::profiles::arc_search::{ArcSearch, nextArcInTree};
 import package::geometry::sdf::profiles::lofted_format::{FACE, Lofted, loadLofted};
+import package::math::constants::FAR;
 import package::math::geometry::{fromSegment, unitOrZero};
+import package::math::ray::{inverseDirection, maxMagnitude, spanInBox};
 
 fn faceCorner(face: u32, corner: u32) -> vec3f {
   return poolVec3(face + FACE_CORNERS + 3u * (corner & 3u));
@@ -84,4 +86,40 @@ fn loftSample(p: vec3f, data: u32) -> vec4f {
 // The distance to a convex solid stays above its tangents.
 fn loftChange(p: vec3f, reach: vec4f, sample: vec4f, data: u32) -> f32 {
   return select(-reach.w, dot(sample.xyz, reach.xyz), (reach.w > 0.0) & (loadLofted(data).isConvex != 0u));
+}
+
+// Where the segment first meets a face, or the plane of an end. A ray that grazes the wall would otherwise creep.
+fn loftCast(p: vec3f, reach: vec3f, data: u32) -> f32 {
+  let loft = loadLofted(data);
+  let inverse = inverseDirection(reach);
+  let toEnds = (vec2f(loft.back, loft.front) - p.z) * inverse.z;
+  let ahead = select(vec2f(FAR), toEnds, toEnds >= vec2f(0.0));
+  var first = min(ahead.x, ahead.y);
+  // Faces overlap by this much, so that no segment passes between two.
+  let slop = 1e-5 * (maxMagnitude(p) + maxMagnitude(reach));
+  let tree = data + loft.tree;
+  // Depth first. The root is node 1, and a first child is even.
+  for (var node = 1u; node > 0u; ) {
+    let address = tree + ARC_NODE_WORDS * node;
+    let span = spanInBox(p, inverse, poolVec3(address + ARC_NODE_LOW) - slop, poolVec3(address + ARC_NODE_HIGH) + slop);
+    if (max(span.x, 0.0) <= min(span.y, min(first, 1.0))) {
+      let link = poolWord(address + ARC_NODE_CHILD);
+      if ((link & ARC_ENTRY_LAST) == 0u) {
+        node = link / 2u;
+        continue;
+      }
+      let face = data + (link >> ARC_ENTRY_SHIFT);
+      let normal = poolVec3(face + FACE_NORMAL);
+      let rise = dot(reach, normal);
+      let share = dot(faceCorner(face, 0u) - p, normal) / select(rise, 1e-20, abs(rise) < 1e-20);
+      if (share >= 0.0 && share < min(first, 1.0) && length(fromFace(p + share * reach, face, normal, 0.0)) <= slop) {
+        first = share;
+      }
+    }
+    while (node > 1u && (node & 1u) != 0u) {
+      node = poolWord(tree + ARC_NODE_WORDS * node + ARC_NODE_PARENT);
+    }
+    node = select(node + 1u, 0u, node == 1u);
+  }
+  return first;
 }

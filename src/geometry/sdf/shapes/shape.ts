@@ -48,6 +48,11 @@ export interface Shape<Type extends string = string, Fields extends z.core.$ZodS
    */
   readonly bound?: 'value' | 'sign';
   /**
+   * For a shape with `data`, a bound of the sign that takes the place of `bound` where it may. The source declares
+   * `fn <type>Cast(p: vec3f, reach: vec3f, data: u32) -> f32`: a share of the segment before which it meets no surface.
+   */
+  readonly cast?: boolean;
+  /**
    * For a shape with `data` that can intersect a ray by itself. The source declares `fn <type>Span(ray: Ray, growth: f32,
    * data: u32) -> vec2f`, with the contract of `spanInShape` in trace/analytic.wgsl.
    */
