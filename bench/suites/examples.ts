@@ -56,6 +56,11 @@ function installLog(): void {
     });
   });
 
+  // With no display, a real pointer lock floods the page with moves.
+  Element.prototype.requestPointerLock = async function (this: Element) {
+    Object.defineProperty(document, 'pointerLockElement', { value: this });
+  };
+
   const request = requestAnimationFrame;
   const held = (callback: FrameRequestCallback): number =>
     request((time) => (log.isPaused ? held(callback) : callback(time)));

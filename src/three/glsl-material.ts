@@ -1,7 +1,6 @@
 // The material for WebGLRenderer. material.ts says what it does, and handover.wgsl how its textures are packed.
 import * as THREE from 'three';
-import type { Pictures } from './frame-textures.ts';
-import { DEPTH_DIGITS, LOG_DEPTH, LOG_PEAK } from './handover.ts';
+import { DEPTH_DIGITS, LOG_DEPTH, LOG_PEAK, TILE } from './handover.ts';
 import type { ShadowLight } from './lights.ts';
 import { FAINTEST, type FrameMaterial, type Placement, SETTINGS } from './material.ts';
 
@@ -15,15 +14,15 @@ void main() {
 
 const COMMON = /* glsl */ `
 uniform mat4 projectionMatrix;
-uniform sampler2D depths;
+uniform sampler2D texels;
 varying vec3 cover;
 
-vec3 texel(sampler2D picture) {
-  return textureLod(picture, cover.xy * vec2(0.5, -0.5) + 0.5, 0.0).rgb;
+vec2 coverUv() {
+  return cover.xy * vec2(0.5, -0.5) + 0.5;
 }
 
-float tracedDepth() {
-  return exp2(dot(round(255.0 * texel(depths)), vec3(${DEPTH_DIGITS})) - ${LOG_DEPTH.BIAS}.0);
+float depthOf(vec4 texel) {
+  return exp2(dot(round(255.0 * texel.rgb), vec3(${DEPTH_DIGITS})) - ${LOG_DEPTH.BIAS}.0);
 }
 
 float windowDepth(float viewDepth) {
@@ -38,7 +37,7 @@ float windowDepth(float viewDepth) {
 const CASTER = /* glsl */ `${COMMON}
 uniform vec3 shadowView;
 void main() {
-  float viewDepth = shadowView.x + tracedDepth();
+  float viewDepth = shadowView.x + depthOf(textureLod(texels, coverUv(), 0.0));
   if (viewDepth > shadowView.z) discard;
   gl_FragDepth = windowDepth(max(viewDepth, shadowView.y));
   gl_FragColor = vec4(1.0);
@@ -70,16 +69,26 @@ function shadowCode(light: ShadowLight, slot: number, casting: readonly ShadowLi
     .replaceAll('#', `${index}`);
   return /* glsl */ `
   #if defined(USE_SHADOWMAP) && NUM_${count}_LIGHT_SHADOWS > ${index}${count === 'POINT' ? ' && !defined(SHADOWMAP_TYPE_VSM)' : ''}
-    kept -= (1.0 - pow2(texel(unlit${slot}))) * (1.0 - ${visibility});
+    kept -= (1.0 - pow2(filtered(${TILE.UNLIT + slot}.0))) * (1.0 - ${visibility});
   #endif`;
 }
 
 const frameShader = (shadows: readonly string[]): string => /* glsl */ `
 #include <common>
 ${COMMON}
-uniform sampler2D ${['colors', 'extras', ...shadows.map((_, slot) => `unlit${slot}`)]};
 uniform mat3 rayOrigins, rayDirections;
-uniform vec4 view;
+uniform vec4 view, tiling;
+
+// In texels, and far enough within the tile that filtering reads no other.
+vec2 pointIn(float tile) {
+  float columns = round(tiling.z / tiling.x);
+  float row = floor((tile + 0.5) / columns);
+  return vec2(tile - row * columns, row) * tiling.xy + clamp(coverUv() * tiling.xy, vec2(0.5), tiling.xy - 0.5);
+}
+
+vec3 filtered(float tile) {
+  return textureLod(texels, pointIn(tile) / tiling.zw, 0.0).rgb;
+}
 
 // What three's chunks take from a vertex shader is set here for each pixel.
 #undef varying
@@ -98,8 +107,8 @@ uniform vec4 view;
 #endif
 
 void main() {
-  vec3 extra = texel(extras);
-  float depth = tracedDepth();
+  vec3 extra = filtered(${TILE.EXTRAS}.0);
+  float depth = depthOf(texelFetch(texels, ivec2(pointIn(${TILE.DEPTHS}.0)), 0));
   float viewDepth = max(view.x + depth, view.y);
   if (extra.y < ${FAINTEST} || viewDepth > view.z) discard;
   gl_FragDepth = windowDepth(viewDepth);
@@ -116,7 +125,7 @@ void main() {
   ${shadows.join('')}
 
   float peak = exp2(extra.x * ${LOG_PEAK.RANGE}.0 - ${LOG_PEAK.BIAS}.0);
-  gl_FragColor = vec4(peak * pow2(texel(colors)) * max(kept, 0.0), extra.y);
+  gl_FragColor = vec4(peak * pow2(filtered(${TILE.COLORS}.0)) * max(kept, 0.0), extra.y);
   #ifdef USE_FOG
     vFogDepth = viewDepth;
   #endif
@@ -132,17 +141,17 @@ export class GlslFrameMaterial extends THREE.ShaderMaterial implements FrameMate
   readonly caster: THREE.ShaderMaterial;
   #shadows: string | undefined;
 
-  constructor({ rayOrigins, rayDirections, view, shadowView, objectFromCover }: Placement) {
+  constructor({ rayOrigins, rayDirections, view, tiling, shadowView, objectFromCover }: Placement) {
     super({
       ...{ ...SETTINGS, lights: true, fog: true, visible: false },
       uniforms: {
         ...THREE.UniformsUtils.merge([THREE.UniformsLib.lights, THREE.UniformsLib.fog]),
-        ...uniformsOf({ rayOrigins, rayDirections, view }),
+        ...uniformsOf({ rayOrigins, rayDirections, view, tiling, texels: null }),
       },
       vertexShader: vertexShader('uniform vec4 view;', 'vec4(view.w * position.xy, 0.5, 1.0)'),
     });
     this.caster = new THREE.ShaderMaterial({
-      uniforms: uniformsOf({ shadowView, objectFromCover, depths: null }),
+      uniforms: uniformsOf({ shadowView, objectFromCover, texels: null }),
       vertexShader: vertexShader(
         'uniform mat3 objectFromCover;',
         'projectionMatrix * modelViewMatrix * vec4(objectFromCover * cover, 1.0)',
@@ -151,9 +160,8 @@ export class GlslFrameMaterial extends THREE.ShaderMaterial implements FrameMate
     });
   }
 
-  show({ unlit, ...pictures }: Pictures, lights: readonly ShadowLight[], casting: readonly ShadowLight[]): void {
-    const textures = [...Object.entries(pictures), ...unlit.map((texture, slot) => [`unlit${slot}`, texture] as const)];
-    for (const [name, value] of textures) this.uniforms[name] = Object.assign(this.uniforms[name] ?? {}, { value });
+  show(atlas: THREE.Texture, lights: readonly ShadowLight[], casting: readonly ShadowLight[]): void {
+    this.uniforms.texels.value = atlas;
     const shadows = lights.map((light, slot) => shadowCode(light, slot, casting));
     if (this.#shadows !== `${shadows}`)
       Object.assign(this, { fragmentShader: frameShader(shadows), needsUpdate: true });
@@ -166,7 +174,7 @@ export class GlslFrameMaterial extends THREE.ShaderMaterial implements FrameMate
   }
 
   prepareShadow(depths: THREE.Texture | undefined): void {
-    this.caster.uniforms.depths.value = depths ?? null;
+    this.caster.uniforms.texels.value = depths ?? null;
     this.caster.uniformsNeedUpdate = true;
   }
 

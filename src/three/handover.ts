@@ -8,10 +8,27 @@ export const Handover = defineStruct('Handover', {
   /** Texels from one row of the output to the next. */
   stride: 'u32',
   size: 'vec2u',
+  /** The size of the frame that is read, which for a light's share may differ. */
+  inputSize: 'vec2u',
+  /** Tiles in a row of the output, and the one for a light's share. */
+  columns: 'u32',
+  tile: 'u32',
   /** For a shadow map: the depths between which things cast shadows, and how many texels its filter reaches. */
   depthRange: 'vec2f',
   filterRadius: 'f32',
 });
+
+/** The tiles of a frame's atlas. */
+export const TILE = {
+  /** The square root of the colour over its peak. */
+  COLORS: 0,
+  /** The peak, the coverage, and the square root of the share of its depth by which a point must rise to clear the surface. */
+  EXTRAS: 1,
+  /** From where rays start, along the camera's axis. The most significant byte is first. */
+  DEPTHS: 2,
+  /** From here, for each light: the square root of the share of the colour that is left without it. */
+  UNLIT: 3,
+} as const;
 
 /** Depths and brightnesses are stored as logarithms. A code of 0 to 1 stands for 2 ^ (code × RANGE − BIAS). */
 export const LOG_DEPTH = { RANGE: 64, BIAS: 24 } as const;

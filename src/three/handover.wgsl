@@ -2,29 +2,23 @@
 import package::math::constants::FAR;
 import package::query::camera::device_camera::cameraRay;
 import package::shading::color::maxChannel;
-import super::handover::{Handover, LOG_DEPTH, LOG_PEAK};
+import super::handover::{Handover, LOG_DEPTH, LOG_PEAK, TILE};
 
 var<uniform> handover: Handover;
 var<storage, read> linear: array<vec4f>;
 var<storage, read> surfaces: array<vec2u>;
 var<storage, read> lightAov: array<vec4f>;
 var<storage, read> cornerDepths: array<f32>;
-// The square root of the colour over its peak.
-var<storage, read_write> colors: array<u32>;
-// The peak, the coverage, and the square root of the share of its depth by which a point must rise to clear the surface.
-var<storage, read_write> extras: array<u32>;
-// From where rays start, along the camera's axis. The most significant byte is first.
-var<storage, read_write> depths: array<u32>;
-// The square root of the share of the colour that is left without one light.
-var<storage, read_write> unlit: array<u32>;
+var<storage, read_write> texels: array<u32>;
 
 fn inputSlot(pixel: vec2i) -> u32 {
-  let inside = vec2u(clamp(pixel, vec2i(0), vec2i(handover.size) - 1));
-  return inside.x + inside.y * handover.size.x;
+  let inside = vec2u(clamp(pixel, vec2i(0), vec2i(handover.inputSize) - 1));
+  return inside.x + inside.y * handover.inputSize.x;
 }
 
-fn outputSlot(pixel: vec2u) -> u32 {
-  return pixel.x + pixel.y * handover.stride;
+fn storeTexel(tile: u32, pixel: vec2u, texel: u32) {
+  let at = pixel + vec2u(tile % handover.columns, tile / handover.columns) * handover.size;
+  texels[at.x + at.y * handover.stride] = texel;
 }
 
 fn distanceBehind(pixel: vec2i) -> f32 {
@@ -75,19 +69,28 @@ fn packFrame(@builtin(global_invocation_id) invocation: vec3u) {
   // The depth is that of some point within a pixel of where it will be used.
   let rise = min((slopeAt(pixel, vec2i(1, 0), texel.t) + slopeAt(pixel, vec2i(0, 1), texel.t)) / max(texel.t, 1e-20), 0.1);
   let depthPerDistance = dot(cameraRay(vec2f(pixel) + 0.5, vec2f(0.0)).direction, handover.depthAxis);
-  let slot = outputSlot(invocation.xy);
-  colors[slot] = pack4x8unorm(vec4f(sqrt(color / peak), 1.0));
-  extras[slot] = pack4x8unorm(vec4f(peakCode, linear[inputSlot(pixel)].a, sqrt(rise) + 1.0 / 255.0, 1.0));
-  depths[slot] = packDepth(select(FAR, texel.t * depthPerDistance, texel.t < FAR));
+  storeTexel(TILE_COLORS, invocation.xy, pack4x8unorm(vec4f(sqrt(color / peak), 1.0)));
+  storeTexel(TILE_EXTRAS, invocation.xy, pack4x8unorm(vec4f(peakCode, linear[inputSlot(pixel)].a, sqrt(rise) + 1.0 / 255.0, 1.0)));
+  storeTexel(TILE_DEPTHS, invocation.xy, packDepth(select(FAR, texel.t * depthPerDistance, texel.t < FAR)));
 }
 
+// Resamples bilinearly. Where the sizes are equal, only one corner has any weight.
 @compute @workgroup_size(8, 8)
 fn packLight(@builtin(global_invocation_id) invocation: vec3u) {
-  if (all(invocation.xy < handover.size)) {
-    let slot = dilated(vec2i(invocation.xy)).slot;
-    let share = saturate(lightAov[slot].rgb / max(linear[slot].rgb, vec3f(1e-12)));
-    unlit[outputSlot(invocation.xy)] = pack4x8unorm(vec4f(sqrt(1.0 - share), 1.0));
+  if (any(invocation.xy >= handover.size)) {
+    return;
   }
+  let point = (vec2f(invocation.xy) + 0.5) * (vec2f(handover.inputSize) / vec2f(handover.size)) - 0.5;
+  var unlit = vec3f(0.0);
+  for (var corner = 0; corner < 4; corner++) {
+    let pixel = vec2i(floor(point)) + vec2i(corner & 1, corner >> 1u);
+    let weights = 1.0 - abs(point - vec2f(pixel));
+    if (weights.x * weights.y > 0.0) {
+      let slot = dilated(pixel).slot;
+      unlit += weights.x * weights.y * sqrt(1.0 - saturate(lightAov[slot].rgb / max(linear[slot].rgb, vec3f(1e-12))));
+    }
+  }
+  storeTexel(handover.tile, invocation.xy, pack4x8unorm(vec4f(unlit, 1.0)));
 }
 
 // A texel is as deep as its deepest corner, so that its shadow stays within the traced one.
@@ -97,6 +100,6 @@ fn packShadowMap(@builtin(global_invocation_id) invocation: vec3u) {
     let upper = invocation.x + invocation.y * (handover.size.x + 1u);
     let lower = upper + handover.size.x + 1u;
     let deepest = max(max(cornerDepths[upper], cornerDepths[upper + 1u]), max(cornerDepths[lower], cornerDepths[lower + 1u]));
-    depths[outputSlot(invocation.xy)] = packDepth(deepest);
+    storeTexel(0u, invocation.xy, packDepth(deepest));
   }
 }

@@ -288,16 +288,12 @@ export class IsolithObject extends THREE.Mesh<THREE.BufferGeometry, THREE.Materi
     const { camera, size, lighting, casting, received, shadowViews } = view;
     this.#relit.relight(lighting);
     const options = { frameTime, samples, time: this.scene.time, lightAovs: received.length };
-    const pictures = await tracer.trace(this.#relit, camera, shadowViews, {
-      width: size.x,
-      height: size.y,
-      ...options,
-    });
+    const frame = await tracer.trace(this.#relit, camera, shadowViews, { width: size.x, height: size.y, ...options });
     if (this.#home !== home) return;
     this.#traced = view;
+    this.#placement.tiling.set(...frame.tileSize, ...frame.size);
     // While a kernel compiles, the frame is an earlier one, perhaps under other lights.
-    const unlit = pictures.unlit.slice(0, received.length);
-    material.show({ ...pictures, unlit }, received.slice(0, unlit.length), casting);
+    material.show(frame.texture, received.slice(0, frame.lights), casting);
     const { caster } = material;
     Object.assign(this, { material, customDepthMaterial: caster, customDistanceMaterial: caster });
   }

@@ -2,7 +2,6 @@
 // depth, and takes each light's share from the pixels that the light's shadow map covers.
 import * as THREE from 'three';
 import { raysOf } from './camera.ts';
-import type { Pictures } from './frame-textures.ts';
 import type { ShadowLight } from './lights.ts';
 import type { ShadowMap } from './shadow-maps.ts';
 
@@ -22,6 +21,8 @@ export class Placement {
   /** The same for the shadow map that is being drawn, without the last. */
   readonly shadowView = new THREE.Vector3();
   readonly objectFromCover = new THREE.Matrix3();
+  /** In texels of the frame's atlas: the size of a tile, and then that of the whole. */
+  readonly tiling = new THREE.Vector4();
 
   placeFrame(camera: THREE.Camera, isTraced: boolean): void {
     const { origins, directions, startDepth } = raysOf(camera);
@@ -46,8 +47,8 @@ export class Placement {
 export interface FrameMaterial extends THREE.Material {
   /** Its material for `WebGLRenderer`'s shadow maps. */
   readonly caster?: THREE.Material;
-  /** `lights` has one for each of the pictures' `unlit`, and `casting` all of the scene's that cast shadows. */
-  show(pictures: Pictures, lights: readonly ShadowLight[], casting: readonly ShadowLight[]): void;
+  /** `lights` are those that have a tile in the atlas, and `casting` all of the scene's that cast shadows. */
+  show(atlas: THREE.Texture, lights: readonly ShadowLight[], casting: readonly ShadowLight[]): void;
   /** Call it before each draw, after the placement has changed. */
   prepare(scene: THREE.Scene): void;
   /** The same for a draw into a shadow map. */

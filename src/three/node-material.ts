@@ -1,8 +1,7 @@
 // The material for WebGPURenderer. material.ts says what it does, and handover.wgsl how its textures are packed.
 import * as TSL from 'three/tsl';
 import * as THREE from 'three/webgpu';
-import type { Pictures } from './frame-textures.ts';
-import { DEPTH_DIGITS, LOG_DEPTH, LOG_PEAK } from './handover.ts';
+import { DEPTH_DIGITS, LOG_DEPTH, LOG_PEAK, TILE } from './handover.ts';
 import type { ShadowLight } from './lights.ts';
 import { FAINTEST, type FrameMaterial, type Placement, SETTINGS } from './material.ts';
 
@@ -13,10 +12,19 @@ const NO_FOG = { near: 1e29, far: 1e30, density: 0 };
 
 const corner = TSL.vec3(TSL.positionGeometry.xy, 1);
 const cover = corner.toVarying();
-const texelOf = (picture: THREE.Texture): THREE.TextureNode =>
-  TSL.texture(picture, cover.xy.mul(TSL.vec2(0.5, -0.5)).add(0.5), 0);
+const coverUv = cover.xy.mul(TSL.vec2(0.5, -0.5)).add(0.5);
 const depthOf = (texel: THREE.TextureNode): Float =>
   TSL.exp2(TSL.dot(texel.rgb.mul(255).round(), TSL.vec3(...DEPTH_DIGITS)).sub(LOG_DEPTH.BIAS));
+
+/** In texels, and far enough within the tile that filtering reads no other. */
+function pointIn(tile: number, { xy: size, z: width }: THREE.Node<'vec4'>): THREE.Node<'vec2'> {
+  const columns = width.div(size.x).round();
+  const row = TSL.float(tile + 0.5)
+    .div(columns)
+    .floor();
+  const origin = TSL.vec2(TSL.float(tile).sub(row.mul(columns)), row).mul(size);
+  return origin.add(coverUv.mul(size).clamp(TSL.vec2(0.5), size.sub(0.5)));
+}
 
 function windowDepth(viewDepth: Float, { renderer, camera }: THREE.NodeBuilder): Float {
   const viewZ = viewDepth.clamp(TSL.cameraNear, TSL.cameraFar).negate();
@@ -62,9 +70,9 @@ export class NodeFrameMaterial extends THREE.NodeMaterial implements FrameMateri
   readonly #fogColor = TSL.uniform(new THREE.Color());
   /** Near, far and density, which cover both of three's kinds of fog. */
   readonly #fogShape = TSL.uniform(new THREE.Vector3());
-  #built: { key: string; texels: THREE.TextureNode[]; model(): THREE.LightingModel } | undefined;
+  #built: { key: string; atlas: THREE.TextureNode; model(): THREE.LightingModel } | undefined;
   readonly #blank = new THREE.DataTexture(new Uint8Array(4), 1, 1);
-  readonly #shadowDepths = texelOf(this.#blank);
+  readonly #shadowDepths = TSL.texture(this.#blank, coverUv, 0);
 
   constructor(placement: Placement) {
     super();
@@ -77,12 +85,10 @@ export class NodeFrameMaterial extends THREE.NodeMaterial implements FrameMateri
     this.positionNode = TSL.uniform(placement.objectFromCover).mul(corner);
   }
 
-  show({ colors, extras, depths, unlit }: Pictures, lights: readonly ShadowLight[]): void {
-    const [textures, key] = [[colors, extras, depths, ...unlit], `${lights.map(({ id }) => id)}`];
-    if (this.#built?.key !== key) this.#build(key, textures.map(texelOf), lights);
-    this.#built?.texels.forEach((texel, index) => {
-      texel.value = textures[index];
-    });
+  show(atlas: THREE.Texture, lights: readonly ShadowLight[]): void {
+    const key = `${lights.map(({ id }) => id)}`;
+    if (this.#built?.key === key) this.#built.atlas.value = atlas;
+    else this.#build(key, TSL.texture(atlas, coverUv, 0), lights);
     this.visible = true;
   }
 
@@ -114,10 +120,12 @@ export class NodeFrameMaterial extends THREE.NodeMaterial implements FrameMateri
     super.dispose();
   }
 
-  #build(key: string, texels: THREE.TextureNode[], lights: readonly ShadowLight[]): void {
-    const [colors, extras, depths, ...unlit] = texels;
+  #build(key: string, atlas: THREE.TextureNode, lights: readonly ShadowLight[]): void {
     const placement = this.#placement;
-    const [view, depth] = [TSL.uniform(placement.view), depthOf(depths)];
+    const [view, tiling] = [placement.view, placement.tiling].map((value) => TSL.uniform(value));
+    const filtered = (tile: number): THREE.TextureNode => atlas.sample(pointIn(tile, tiling).div(tiling.zw));
+    const [colors, extras] = [TILE.COLORS, TILE.EXTRAS].map(filtered);
+    const depth = depthOf(atlas.load(TSL.ivec2(pointIn(TILE.DEPTHS, tiling))));
     const viewDepth = view.x.add(depth);
     const { x: near, y: far, z: density } = this.#fogShape;
     const haze = TSL.smoothstep(near, far, viewDepth).max(viewDepth.mul(density).pow2().negate().exp().oneMinus());
@@ -138,8 +146,8 @@ export class NodeFrameMaterial extends THREE.NodeMaterial implements FrameMateri
     this.depthNode = TSL.Fn((builder: THREE.NodeBuilder) =>
       windowDepth(builder.material === this ? viewDepth : shadowDepth, builder),
     )();
-    const byLight = new Map(lights.map((light, slot) => [light, unlit[slot]]));
-    this.#built = { key, texels, model: () => new ShadowingModel(byLight, shade) };
+    const byLight = new Map(lights.map((light, slot) => [light, filtered(TILE.UNLIT + slot)]));
+    this.#built = { key, atlas, model: () => new ShadowingModel(byLight, shade) };
     this.needsUpdate = true;
   }
 }

@@ -99,14 +99,15 @@ export class ShadowMaps {
     const [width, height] = size;
     const stride = this.route.strideOf(width);
     const filterRadius = (view.filterRadius * width) / view.size[0];
+    const layout = { stride, size, inputSize: size, columns: 1, tile: 0 };
     const bindings = {
-      handover: Handover.pack({ depthAxis: local.depthAxis, stride, size, depthRange, filterRadius }),
+      handover: Handover.pack({ depthAxis: local.depthAxis, ...layout, depthRange, filterRadius }),
       camera: packCamera(matrixCamera(local.matrices), size, scene.geometry.origin),
       cornerDepths: this.#space.take('corner depths', 4 * (width + 1) * (height + 1)),
-      depths: this.#space.take('shadow map', 4 * stride * height),
+      texels: this.#space.take('shadow map', 4 * stride * height),
     };
     this.device.dispatch(kernel, { ...scene.bindings, ...bindings }, width + 1, height + 1);
     this.device.dispatch(this.pack, bindings, width, height);
-    return upload.fill(bindings.depths, size);
+    return upload.fill(bindings.texels, size);
   }
 }

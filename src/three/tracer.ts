@@ -5,8 +5,9 @@ import { Changes } from '../render/realtime/changes.ts';
 import { openRenderer } from '../render/renderer/create-renderer.ts';
 import type { DeviceRenderer } from '../render/renderer/device-renderer.ts';
 import type { DrawOptions } from '../render/renderer.ts';
+import { fittingAtlas } from './atlas.ts';
 import type { LocalCamera } from './camera.ts';
-import { compilePacking, FrameTextures, type Pictures } from './frame-textures.ts';
+import { compilePacking, FrameTexture, type PackedFrame } from './frame-texture.ts';
 import { ShadowMaps } from './shadow-maps.ts';
 import type { ShadowView } from './shadow-views.ts';
 import type { Route } from './uploads.ts';
@@ -26,11 +27,11 @@ export class Tracer {
   #isEditedInPlace = (): boolean => true;
   /** Counts changes of the geometry. */
   #revision = 0;
-  #pictures: Pictures | undefined;
+  #packed: PackedFrame | undefined;
 
   private constructor(
     private readonly renderer: DeviceRenderer,
-    private readonly textures: FrameTextures,
+    private readonly texture: FrameTexture,
     readonly shadows: ShadowMaps,
   ) {}
 
@@ -39,7 +40,7 @@ export class Tracer {
     const renderer = await openRenderer(async () => device, { device });
     return new Tracer(
       renderer,
-      new FrameTextures(device, route, kernels),
+      new FrameTexture(device, route, kernels),
       new ShadowMaps(device, route, kernels.shadowMap),
     );
   }
@@ -70,11 +71,12 @@ export class Tracer {
     camera: LocalCamera,
     shadowViews: readonly ShadowView[],
     options: DrawOptions & { width: number; height: number },
-  ): Promise<Pictures> {
+  ): Promise<PackedFrame> {
     const { renderer, device } = this;
     if (this.#isEditedInPlace()) this.#revision++;
     this.#isEditedInPlace = renderer.drawnScene?.geometry.watchEdits() ?? (() => true);
-    const frame = await renderer.draw(scene, { ...options, camera: camera.matrices, film: FILM });
+    const [width, height] = fittingAtlas([options.width, options.height], options.lightAovs ?? 0);
+    const frame = await renderer.draw(scene, { ...options, width, height, camera: camera.matrices, film: FILM });
     const drawn = renderer.drawnScene;
     if (drawn?.snapshot) {
       const { version, objects, materials, definitions } = drawn.snapshot.document;
@@ -86,14 +88,14 @@ export class Tracer {
     const isNew = !(frame.converged && this.#isFrameConverged);
     this.#isFrameConverged = frame.converged;
     this.resolution = (frame.width * frame.height) / (options.width * options.height);
-    if (this.#pictures && !isNew) return this.#pictures;
-    this.#pictures = await this.textures.update(frame, camera);
+    if (this.#packed && !isNew) return this.#packed;
+    this.#packed = await this.texture.update(frame, camera);
     // The renderer reports a failure.
     getOrInsert(inFlight, device, () => []).push({ tracer: this, finished: device.finish().catch(() => {}) });
-    return this.#pictures;
+    return this.#packed;
   }
 
   dispose(): void {
-    for (const part of [this.textures, this.shadows, this.renderer]) part.dispose();
+    for (const part of [this.texture, this.shadows, this.renderer]) part.dispose();
   }
 }
