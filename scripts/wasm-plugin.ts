@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -37,8 +38,12 @@ export default async (file) => {
 interface Tool {
   readonly code: string;
   readonly files: readonly string[];
+  readonly stamp: string;
   run(input: string): string | Promise<string>;
 }
+
+const stampOf = (files: readonly string[]): string =>
+  files.map((file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs).join();
 
 /** Source files import `.wgsl`, so Node can run them only as a bundle. */
 async function bundle(entry: string): Promise<Tool> {
@@ -62,12 +67,21 @@ async function bundle(entry: string): Promise<Tool> {
   // The name stands in stack traces for the module's address, which is all of its code.
   const base64 = Buffer.from(`${code}\n//# sourceURL=wasm-plugin`).toString('base64');
   const { default: run } = await import(`data:text/javascript;base64,${base64}`);
-  return { code, files: moduleIds.filter((id) => isAbsolute(id)), run };
+  const files = moduleIds.filter((id) => isAbsolute(id));
+  return { code, files, stamp: stampOf(files), run };
 }
 
 /** By entry. Every build of a process shares them. */
 const tools = new Map<string, Promise<Tool>>();
-const toolOf = (entry: string): Promise<Tool> => getOrInsert(tools, entry, () => bundle(entry));
+
+/** In watch mode an edit may have outdated it, or mended it. */
+async function toolOf(entry: string): Promise<Tool> {
+  const known = tools.get(entry);
+  const tool = await known?.catch(() => undefined);
+  if (tool && tool.stamp === stampOf(tool.files)) return tool;
+  if (known && tools.get(entry) === known) tools.delete(entry);
+  return getOrInsert(tools, entry, () => bundle(entry));
+}
 
 /** They import much the same modules, so one bundle links them all. */
 let enginePrograms: string[] | undefined;
@@ -76,7 +90,7 @@ function programsWith(file: string): string[] {
   enginePrograms ??= importsIn([SOURCE])
     .filter((id) => id.endsWith(SUFFIX))
     .map(fileOf);
-  return enginePrograms.includes(file) ? enginePrograms : [file];
+  return enginePrograms.includes(file) ? enginePrograms.filter((one) => existsSync(one)) : [file];
 }
 
 async function cached(key: string, make: () => string | Promise<string>): Promise<string> {
@@ -121,10 +135,6 @@ export function wasmPlugin(bytesCode: BytesCode): Plugin & { enforce: 'pre' } {
         const json = await cached(compiler.code + source, () => compiler.run(source));
         return { code: moduleOf(json, bytesCode), moduleType: 'js' };
       },
-    },
-    watchChange() {
-      tools.clear();
-      enginePrograms = undefined;
     },
   };
 }

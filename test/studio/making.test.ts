@@ -215,6 +215,7 @@ fn color(p: vec3f, tint: f32) -> vec3f { return ${color}; }`;
     await user.sees('Line 2, column 5: this "(" is not closed.');
     await eventually(user.status).toBe('Autosaved · Code not applied');
     await user.page.reload();
+    await user.stopTracing();
     await user.row('Ball').click();
     await user.page.getByRole('button', { name: 'Edit the code' }).last().click();
     await user.sees('Line 2, column 5: this "(" is not closed.');

@@ -1,7 +1,7 @@
 // Vitest's module runner takes a second to load src/ into each test file, and makes every call between modules slow.
 // So tests import it from one bundle, which each file's own process loads afresh.
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { build } from 'rolldown';
 import { nodeImagePlugin } from '../../scripts/node-plugin.ts';
@@ -10,8 +10,16 @@ import { hashOfSources, importsIn } from '../../scripts/sources.ts';
 
 const SOURCE = resolve('src') + sep;
 const CACHE = resolve('.cache/tests');
+const HOUR = 3_600_000;
 
 const nameOf = (id) => relative(SOURCE, id).replace('?', '.');
+
+/** A recent one may be in use by another run. */
+function removeOldBundles() {
+  for (const path of readdirSync(CACHE).map((name) => join(CACHE, name))) {
+    if (Date.now() - statSync(path).mtimeMs > HOUR) rmSync(path, { recursive: true, force: true });
+  }
+}
 
 /** Makes an entry of each module that is imported from outside src/, and gives their files by id. */
 async function bundle() {
@@ -21,8 +29,9 @@ async function bundle() {
   const key = createHash('sha256')
     .update([hashOfSources(), ids, readFileSync(import.meta.filename)].join())
     .digest('hex');
-  if (!existsSync(join(CACHE, key))) {
-    const draft = `${CACHE}-${process.pid}`;
+  const folder = join(CACHE, key);
+  if (!existsSync(folder)) {
+    const draft = `${folder}-${process.pid}`;
     await build({
       input: Object.fromEntries(ids.map((id) => [nameOf(id), id])),
       platform: 'node',
@@ -30,17 +39,17 @@ async function bundle() {
       external: (id) => !/^(\.|\0|zod|emscripten\/|game-data\/|.*\?bytes$)/.test(id) && !isAbsolute(id),
       checks: { bundlerTimings: false, ineffectiveDynamicImport: false },
       output: {
-        dir: join(draft, key),
+        dir: draft,
         sourcemap: true,
         sourcemapExcludeSources: true,
         // What the package loads on demand stays apart.
         codeSplitting: { groups: [{ name: 'engine', test: /src.index\.ts$/ }] },
       },
     });
-    rmSync(CACHE, { recursive: true, force: true });
-    renameSync(draft, CACHE);
+    if (!existsSync(folder)) renameSync(draft, folder);
+    removeOldBundles();
   }
-  return new Map(ids.map((id) => [id, join(CACHE, key, `${nameOf(id)}.js`)]));
+  return new Map(ids.map((id) => [id, join(folder, `${nameOf(id)}.js`)]));
 }
 
 /** Resolves imports of src/ to the bundle, except in watch mode, which follows single modules. */
