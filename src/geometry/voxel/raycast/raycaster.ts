@@ -34,8 +34,11 @@ const reachOptions = /* @__PURE__ */ defineOptions({ maxDistance: unchecked() })
 
 export function maxDistanceOf(reach?: RayReach): number | undefined {
   if (typeof reach !== 'object' || reach === null) return reach;
-  if ('exclude' in reach) throw new IsolithError('A world has no nodes to exclude. Use the raycast of its scene.');
-  checkOptions("A world's raycast", reachOptions, reach);
+  // The whole check takes a fifth as long as a short ray, so only another key leads to it.
+  for (const key in reach) {
+    if (key === 'exclude') throw new IsolithError('A world has no nodes to exclude. Use the raycast of its scene.');
+    if (key !== 'maxDistance') checkOptions("A world's raycast", reachOptions, reach);
+  }
   return reach.maxDistance;
 }
 
