@@ -35,6 +35,8 @@ const FRACTAL = { growth: 3.2, share: 1 / 128 };
 const PINHOLES = { attempts: 4, most: 64 };
 /** Nodes that are classified between looks at the budget. */
 const SLICE = 2 ** 17;
+/** So many nodes that are smaller than a cell repay one more level of the pruned tree, which about halves their tapes. */
+const WORTH_FINER_TAPES = 2 ** 17;
 
 export interface Budget {
   /** The octree stops growing at this many nodes that are smaller than a cell. */
@@ -54,6 +56,7 @@ export class AdaptiveMesher {
   readonly #requests = new Map<number, number>();
   readonly #sideOfBlock = new GrowingArray(Float32Array);
   #fineNodes = 0;
+  #hasFinerTapes = false;
 
   constructor(
     private readonly sampler: Sampler,
@@ -134,6 +137,10 @@ export class AdaptiveMesher {
       while (8 * sides.length < octree.size) {
         const parent = octree.parentOf(8 * sides.length);
         sides.push(Math.min(sides.values[parent >> 3], this.#requests.get(parent) ?? Infinity));
+      }
+      if (!this.#hasFinerTapes && this.#fineNodes > WORTH_FINER_TAPES) {
+        this.#hasFinerTapes = true;
+        await this.sampler.prune(1);
       }
       const mostRough = side > 1 ? coarseRoughLeaves : Math.max(FRACTAL.share * fineNodes, FRACTAL.growth * rough);
       const wanted: number[] = [];

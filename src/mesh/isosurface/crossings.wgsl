@@ -1,14 +1,15 @@
 // Puts vertices on the surface: where it crosses the grid's edges, and on the rims of thin walls.
 import package::device::pool::poolWord;
-import package::geometry::sdf::field::point::{FieldPoint, emptyPoint, storedMaterialOf};
+import package::geometry::sdf::field::point::{FieldPoint, storedMaterialOf};
 import package::geometry::sdf::field::step::{sdfGrid, sdfSteps};
 import package::geometry::sdf::shapes::custom::CUSTOM_PAINTS;
+import package::geometry::sdf::tree::cell::cellAt;
 import package::geometry::sdf::vocabulary::CUSTOM_SHAPE;
 import package::material::material::emissionStrength;
 import package::material::stored_material::{MATERIAL_WORDS, loadStoredMaterial};
 import package::math::geometry::unitOrZero;
 import package::mesh::surface_vertex::{VERTEX, Vertex};
-import super::field::{Tangent, beyondBox, cellScale, cellSide, fieldPoint, fieldValue, isConfirmed, largest, meshJob, tangentOf};
+import super::field::{Tangent, cellPoint, cellScale, devicePoint, fieldValue, isConfirmed, meshJob, tangentAt};
 import super::kernel_io::{EDGE_WORDS, RIM_WORDS, SEGMENT_WORDS};
 import super::material_labels::FINISH_STEPS;
 import super::signs::{SAMPLE_REACH, Sample, inputPoint, inputVector, meshInput, meshOutput, readScale, sampleAt, storeVector};
@@ -63,20 +64,20 @@ fn storeCrossing(index: u32, inner: Sample, outer: vec3f) {
   var low = vec2f(0.0, min(inner.value, -1e-6));
   var high = vec2f(1.0, max(fieldValue(outer), 1e-6));
   var p = outer;
-  var point = emptyPoint();
+  var tangent: Tangent;
   for (var iteration = 0u; iteration < 14u; iteration++) {
     let along = mix(low.x, high.x, select(0.5, low.y / (low.y - high.y), iteration < 3u));
     p = inner.position + clamp(along, END_CLEARANCE, 1.0 - END_CLEARANCE) * edge;
-    point = fieldPoint(p, meshJob.withMaterials != 0u);
-    let value = max(point.distance / cellSide(), largest(beyondBox(p)));
-    if ((isRoot(value, inner) || abs(value) < END_CLEARANCE) && isConfirmed(p, tangentOf(point, p))) {
+    tangent = tangentAt(p);
+    let value = tangent.value;
+    if ((isRoot(value, inner) || abs(value) < END_CLEARANCE) && isConfirmed(p, tangent)) {
       break;
     }
     low = select(low, vec2f(along, value), value < 0.0);
     high = select(vec2f(along, value), high, value < 0.0);
   }
 
-  var tangent = tangentOf(point, p);
+  let found = p;
   if (tangent.slope == 0.0) {
     tangent = Tangent(normalize(edge + vec3f(1e-9)), 0.0, 1.0);
   }
@@ -86,7 +87,7 @@ fn storeCrossing(index: u32, inner: Sample, outer: vec3f) {
   let facesIn = dot(tangent.normal, edge) < -0.9 * length(edge);
   storeVertex(index, Vertex(p, 0u, select(tangent.normal, -tangent.normal, facesIn), 0.0));
   if (meshJob.withMaterials != 0u) {
-    storeMaterialOf(index, point);
+    storeMaterialOf(index, cellPoint(cellAt(devicePoint(found)), found));
   }
 }
 

@@ -1,8 +1,9 @@
 // The scene's field as the mesher sees it: measured in cells, and cut off outside the job's box.
 import package::geometry::sdf::field::cell_format::CELL;
+import package::geometry::sdf::field::gradient::tapeGradient;
 import package::geometry::sdf::field::point::{FieldPoint, FieldProbe, emptyPoint, tapePoint};
 import package::geometry::sdf::field::step::sdfGrid;
-import package::geometry::sdf::tree::cell::{cellAt, treeDistance};
+import package::geometry::sdf::tree::cell::{TreeCell, cellAt, treeCell, treeDistance};
 import super::kernel_io::MeshJob;
 
 var<uniform> meshJob: MeshJob;
@@ -52,6 +53,17 @@ fn devicePoint(p: vec3f) -> vec3f {
   return meshJob.origin + cellSide() * p;
 }
 
+// Where a point is among the tree's cells that are four of the grid's wide. Their tapes suit any leaf of the octree.
+fn coarsePlace(p: vec3f) -> vec3u {
+  let last = vec3f(sdfGrid.size << vec3u(2u * meshJob.coarseLevels)) - 1.0;
+  let density = sdfGrid.density / f32(1u << (2u * (sdfGrid.levels - meshJob.coarseLevels)));
+  return vec3u(clamp((devicePoint(p) - sdfGrid.low) * density, vec3f(0.0), last));
+}
+
+fn coarseCell(place: vec3u) -> TreeCell {
+  return treeCell(place, meshJob.coarseLevels);
+}
+
 fn beyondBox(p: vec3f) -> vec3f {
   return max(meshJob.low / cellScale - p, p - meshJob.high / cellScale);
 }
@@ -70,37 +82,34 @@ fn fieldValue(p: vec3f) -> f32 {
   return max(treeDistance(devicePoint(p)) / cellSide(), largest(beyondBox(p)));
 }
 
-fn fieldPoint(p: vec3f, withMaterial: bool) -> FieldPoint {
-  return cellPoint(cellAt(devicePoint(p)), p, withMaterial);
-}
-
-// The same, from the word of the tree's cell.
-fn cellPoint(word: u32, p: vec3f, withMaterial: bool) -> FieldPoint {
-  if (word >= CELL_TAPE || (withMaterial && word == CELL_SOLID)) {
-    // Only the faces that the box cuts lie in solid cells, and those have no tape of their own.
-    let tape = select(word, sdfGrid.whole, word == CELL_SOLID);
-    return tapePoint(tape, probeAt(p, withMaterial));
+// `word` is that of the tree's cell.
+fn cellPoint(word: u32, p: vec3f) -> FieldPoint {
+  if (word < CELL_SOLID) {
+    return emptyPoint();
   }
-  var far = emptyPoint();
-  far.distance = select(sdfGrid.margin, -sdfGrid.margin, word == CELL_SOLID);
-  return far;
+  // Only the faces that the box cuts lie in solid cells, and those have no tape of their own.
+  return tapePoint(select(word, sdfGrid.whole, word == CELL_SOLID), probeAt(p, true));
 }
 
-fn tangentOf(point: FieldPoint, p: vec3f) -> Tangent {
+fn cellTangent(word: u32, p: vec3f) -> Tangent {
+  var sample = vec4f(0.0, 0.0, 0.0, select(sdfGrid.margin, -sdfGrid.margin, word == CELL_SOLID));
+  if (word >= CELL_TAPE) {
+    sample = tapeGradient(word, probeAt(p, false));
+  }
   let beyond = beyondBox(p);
-  let value = point.distance / cellSide();
+  let value = sample.w / cellSide();
   if (largest(beyond) > value) {
     return Tangent(largestAxis(beyond) * sign(2.0 * cellScale * p - meshJob.low - meshJob.high), largest(beyond), 1.0);
   }
-  let slope = length(point.gradient);
+  let slope = length(sample.xyz);
   if (slope > LEAST_SLOPE && (slope < JUMP_SLOPE || !hasFunctions())) {
-    return Tangent(point.gradient / slope, value, slope);
+    return Tangent(sample.xyz / slope, value, slope);
   }
   return Tangent(vec3f(0.0, 1.0, 0.0), value, 0.0);
 }
 
 fn tangentAt(p: vec3f) -> Tangent {
-  return tangentOf(fieldPoint(p, false), p);
+  return cellTangent(cellAt(devicePoint(p)), p);
 }
 
 // Whether the sign changes where a tangent says. A function's value also nears 0 at a cusp or the end of its domain.

@@ -29,6 +29,8 @@ export const MeshJob = defineStruct('MeshJob', {
   hasSamples: 'u32',
   /** A bit for each shape whose formula hides no small feature. */
   simpleShapes: 'u32',
+  /** The levels of the pruned tree down to cells that are four of the grid's wide. */
+  coarseLevels: 'u32',
   /** The most that the mesh may stray. */
   tolerance: 'f32',
   /** The side of the smallest leaves that split to show a thin feature. */

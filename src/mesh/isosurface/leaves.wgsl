@@ -3,13 +3,14 @@
 // Where all normals lie in one cone, the surface is a height field, and so hides no hole, gap, wall or body (Plantinga
 // and Vegter 2004, with probes in place of intervals).
 import package::geometry::sdf::field::cell_format::CELL;
-import package::geometry::sdf::field::point::{emptyPoint, stepGradient};
-import package::geometry::sdf::field::step::{KIND, WORD, kindOf, sdfSteps, stepOf};
+import package::geometry::sdf::field::gradient::NO_SHAPE;
+import package::geometry::sdf::field::point::stepGradient;
+import package::geometry::sdf::field::step::{KIND, WORD, kindOf, sdfGrid, sdfSteps, stepOf};
 import package::geometry::sdf::field::tape::{firstWord, tapeDistance, wordAt};
 import package::geometry::sdf::tree::cell::cellAt;
 import super::field::{
-  LEAST_SLOPE, TIE, Tangent, aboveRounding, beyondBox, cellScale, cellSide, devicePoint, fieldValue, largest, meshJob,
-  probeAt,
+  LEAST_SLOPE, TIE, Tangent, aboveRounding, beyondBox, cellScale, cellSide, coarseCell, coarsePlace, devicePoint,
+  fieldValue, largest, meshJob, probeAt,
 };
 import super::kernel_io::{BRICK_STATE, CUBE_WORDS, LEAF, LEAF_WORDS, MENDABLE_EXCESS};
 import super::probes::{
@@ -71,7 +72,7 @@ fn hasSmallShape(tape: u32, centre: vec3f, axis: vec3f) -> bool {
     for (var index = 0u; index < PROBES && kindOf(word) <= KIND_WARPED; index++) {
       let p = probePosition(centre, index);
       let united = word & ~(WORD_JOIN_MASK << WORD_JOIN_SHIFT);
-      let sample = stepGradient(united, emptyPoint(), probeAt(p, false));
+      let sample = stepGradient(united, NO_SHAPE, probeAt(p, false));
       let slope = max(length(sample.xyz), LEAST_SLOPE);
       let tangent = Tangent(sample.xyz / slope, sample.w / cellSide(), slope);
       if (index == 0u && abs(tangent.value) > 0.5 * ROOT_THREE) {
@@ -120,7 +121,7 @@ fn examineLeaf(centre: vec3f, sibling: u32, tape: u32, value: f32) -> Leaf {
     isCrossed = isCrossed || tangents[index].value * value < 0.0;
   }
   leaf.flags |= select(0u, LEAF_NEAR, isNear);
-  if ((isLarge && !isGentle()) || (isColored && isNear && cellScale > 1.0)) {
+  if ((isLarge && !isGentle()) || (isColored && isNear)) {
     leaf.flags |= LEAF_SPLITS;
     return leaf;
   }
@@ -189,7 +190,11 @@ fn classifyLeaf(centre: vec3f, sibling: u32) -> Leaf {
     leaf.flags = select(select(0u, LEAF_INSIDE, state == BRICK_STATE_INSIDE), LEAF_NEAR | LEAF_SPLITS, isMixed);
     return leaf;
   }
-  let tape = cellAt(devicePoint(centre));
+  var tape = cellAt(devicePoint(centre));
+  // The tape must hold in the whole leaf, as the outer one does everywhere.
+  if (cellScale >= 1.0 && tape != sdfGrid.outer) {
+    tape = coarseCell(coarsePlace(centre)).word;
+  }
   var value = select(1.0, -1.0, tape == CELL_SOLID);
   if (tape >= CELL_TAPE) {
     value = tapeDistance(tape, devicePoint(centre)) / cellSide();

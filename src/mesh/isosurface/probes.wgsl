@@ -2,7 +2,8 @@
 // Lengths are in the leaf's sides.
 import package::geometry::sdf::field::point::storedMaterialOf;
 import super::field::{
-  LEAST_SLOPE, TIE, Tangent, aboveRounding, cellPoint, fieldValue, isConfirmed, largest, meshJob, tangentAt, tangentOf,
+  LEAST_SLOPE, TIE, Tangent, aboveRounding, cellPoint, cellScale, cellTangent, fieldValue, isConfirmed, largest, meshJob,
+  tangentAt,
 };
 import super::signs::octant;
 
@@ -39,8 +40,8 @@ fn addFoot(p: vec3f, tangent: Tangent) {
   footCount++;
 }
 
-// Finds the feet of one of eight siblings. Returns whether their materials differ, if the job has any. The leaf's own
-// tape serves at its corners too, where the next cell may have none.
+// Finds the feet of one of eight siblings. Returns whether their materials differ, if the job has any and the leaf is
+// larger than a cell. The leaf's own tape serves at its corners too, where the next cell may have none.
 fn probeLeaf(centre: vec3f, sibling: u32, tape: u32) -> bool {
   probedCorners = select(0u, probedCorners, tape == probedTape);
   probedTape = tape;
@@ -58,8 +59,11 @@ fn probeLeaf(centre: vec3f, sibling: u32, tape: u32) -> bool {
     let corner = dot(octant(sibling) + octant(index - 1u), vec3u(1u, 3u, 9u));
     var probe = cornerProbes[corner];
     if (!isCorner || ((probedCorners >> corner) & 1u) == 0u) {
-      let point = cellPoint(tape, p, meshJob.withMaterials != 0u);
-      probe = Probe(tangentOf(point, p), vec4f(point.material.color, f32(storedMaterialOf(point))));
+      probe = Probe(cellTangent(tape, p), vec4f(0.0));
+      if (meshJob.withMaterials != 0u && cellScale > 1.0) {
+        let point = cellPoint(tape, p);
+        probe.look = vec4f(point.material.color, f32(storedMaterialOf(point)));
+      }
     }
     if (isCorner) {
       cornerProbes[corner] = probe;
@@ -74,7 +78,7 @@ fn probeLeaf(centre: vec3f, sibling: u32, tape: u32) -> bool {
     // A thin sheet may bulge in between the corners, or hold them. So a surface that grazes the leaf is probed from behind.
     count += u32(index + 1u == PROBES && min(abs(heights.x), abs(heights.y)) < GRAZE);
   }
-  return differ && meshJob.withMaterials != 0u;
+  return differ;
 }
 
 fn isNearby(p: vec3f, centre: vec3f) -> bool {

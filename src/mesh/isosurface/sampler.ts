@@ -11,7 +11,7 @@ import {
   shapeIndexOf,
 } from '../../geometry/sdf/vocabulary.ts';
 import type { Bounds } from '../../math/bounds.ts';
-import { add, perAxis, scale, splat, type Vec3 } from '../../math/vector.ts';
+import { add, clamp, perAxis, scale, splat, type Vec3 } from '../../math/vector.ts';
 import { inBatches } from '../batches.ts';
 import type { Grid } from '../grid.ts';
 import { CURVATURE, CURVATURE_AT, LABEL, type Surface, VERTEX_FLOATS } from '../surface-vertex.ts';
@@ -124,12 +124,18 @@ export class Sampler {
   }
 
   async load(shapes: FieldSource): Promise<void> {
-    const { origin, cell, size } = this.grid;
-    const half = scale(add(this.#middle, splat(1)), cell);
+    const { origin, cell } = this.grid;
     const options = { origin: add(origin, scale(this.#middle, cell)), margin: MARGIN * cell };
     await this.sdf.field.updateInTurns(shapes, options, this.signal);
+    await this.prune(0);
+  }
+
+  /** Builds the pruned tree, with this many levels below its usual leaves. */
+  prune(finerLevels: number): Promise<void> {
+    const { cell, size } = this.grid;
+    const half = scale(add(this.#middle, splat(1)), cell);
     const rays = Math.ceil((size[0] * size[1] * size[2]) / 2);
-    await this.sdf.prepare({ rays, cellSize: LEAF * cell, region: { min: scale(half, -1), max: half } });
+    return this.sdf.prepare({ rays, cellSize: LEAF * cell, finerLevels, region: { min: scale(half, -1), max: half } });
   }
 
   /** Finds the bricks that the surface may pass through. */
@@ -281,9 +287,11 @@ export class Sampler {
     const kernel = await sdf.kernel(pass.program ?? PROGRAM, pass.entryPoint, constants);
     const { least, most } = BATCH[device.info.accelerated ? 'accelerated' : 'plain'];
     const sizes = { least: least / cost, most: Math.min(pass.count, most / cost) };
+    const { cellSize, levels } = sdf.tree.plan;
     const job = {
       ...this.#job,
       bricks: this.#bricks,
+      coarseLevels: clamp(Math.round(Math.log2(cellSize / (LEAF * this.grid.cell)) / 2), 0, levels),
       simpleShapes: SIMPLE_SHAPES,
       ...this.accuracy,
       hasFunctions: Number(this.hasFunctions),

@@ -1,9 +1,10 @@
 // Finds which samples are inside, and looks closely only where the surface is.
 import package::geometry::sdf::field::cell_format::CELL;
-import package::geometry::sdf::field::step::sdfGrid;
 import package::geometry::sdf::field::tape::tapeDistance;
-import package::geometry::sdf::tree::cell::{gridExtent, treeCell};
-import super::field::{TIE, aboveRounding, beyondBox, cellScale, cellSide, devicePoint, fieldValue, largest, largestAxis, meshJob, tangentAt};
+import super::field::{
+  TIE, aboveRounding, beyondBox, cellScale, cellSide, coarseCell, coarsePlace, devicePoint, fieldValue, largest, largestAxis, meshJob,
+  tangentAt,
+};
 import super::kernel_io::{BRICK, BRICK_STATE, BRICK_WORDS};
 
 var<storage, read> meshInput: array<u32>;
@@ -72,10 +73,9 @@ fn classifyCube(low: vec3f, side: f32, reach: f32) -> u32 {
   if (beyond > 0.5 * side + reach) {
     return BRICK_STATE_OUTSIDE;
   }
-  let last = gridExtent() - vec3f(1.0);
-  let first = vec3u(clamp((devicePoint(low) - sdfGrid.low) * sdfGrid.density, vec3f(0.0), last));
-  var end = vec3u(clamp((devicePoint(low + vec3f(side)) - sdfGrid.low) * sdfGrid.density, vec3f(0.0), last));
-  let cell = treeCell(first);
+  let first = coarsePlace(low);
+  var end = coarsePlace(low + vec3f(side));
+  let cell = coarseCell(first);
   if (all((first >> vec3u(cell.shift)) == (end >> vec3u(cell.shift)))) {
     end = first;
   }
@@ -85,7 +85,7 @@ fn classifyCube(low: vec3f, side: f32, reach: f32) -> u32 {
   for (var z = first.z; z <= end.z && state != BRICK_STATE_MIXED; z++) {
     for (var y = first.y; y <= end.y; y++) {
       for (var x = first.x; x <= end.x; x++) {
-        let word = treeCell(vec3u(x, y, z)).word;
+        let word = coarseCell(vec3u(x, y, z)).word;
         if (word != known && classifyCell(word, centre, radius) != state) {
           return BRICK_STATE_MIXED;
         }

@@ -85,8 +85,8 @@ export class DeviceSdf {
     this.place();
     const kernels = options.rays > 0 && this.field.usage.shapes.size > 0 ? await this.#treeKernels() : undefined;
     this.prepareWith(kernels, options);
-    // Later builds learn from this one how much room they need, and so never wait for the device.
-    while (!this.#everPrepared && this.tree.audit) {
+    // Later builds learn from this one how much room they need, and so never wait for the device, unless they are finer.
+    while ((!this.#everPrepared || options.finerLevels) && this.tree.audit) {
       await this.tree.audit;
       if (this.tree.cramped) this.prepareWith(kernels, options);
     }

@@ -19,6 +19,7 @@ export const SKIP_SIZES = [1, 2, 3, 4, 6, 8, 12, 16];
 export const SKIP_TABLE = SKIP_SIZES.reduce((table, size, code) => table + (size - 1) * 16 ** code, 0);
 
 export const BLOCK_SIDE = 4;
+/** A block's cells are followed by the word of a tape that holds in them all. */
 export const BLOCK_CELLS = BLOCK_SIDE ** 3;
 /** Levels of blocks below the top grid, at most. */
 export const MAX_LEVELS = 6;

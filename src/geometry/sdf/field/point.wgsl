@@ -49,8 +49,8 @@ fn emptyPoint() -> FieldPoint {
   return empty;
 }
 
-// The gradient (xyz) and the value (w) of a step.
-fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
+// The gradient (xyz) and the value (w) of a step, after those of the accumulator.
+fn stepGradient(word: u32, sum: vec4f, probe: FieldProbe) -> vec4f {
   let step = stepOf(word);
   var local = probe.position - sdfSteps[step].position;
   if (isOriented(word)) {
@@ -69,7 +69,7 @@ fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
     if (isOriented(word)) {
       axes = stepAxes(step);
     }
-    let moved = offsetGradient(sdfSteps[step].formula, vec4f(sum.gradient, sum.distance), local, axes, step);
+    let moved = offsetGradient(sdfSteps[step].formula, sum, local, axes, step);
     if (moved.w < FAR) {
       return moved;
     }
@@ -82,10 +82,10 @@ fn stepGradient(word: u32, sum: FieldPoint, probe: FieldProbe) -> vec4f {
   // A count that the compiler cannot know keeps it from unrolling the loop, with every formula in each copy.
   for (var corner = 0u; corner < 4u * u32(spacing > 0.0); corner++) {
     let away = select(vec3f(-1.0), vec3f(1.0), (vec3u(corner) == vec3u(1u, 2u, 3u)) | vec3<bool>(corner == 0u));
-    let moved = sum.distance + spacing * dot(sum.gradient, away);
+    let moved = sum.w + spacing * dot(sum.xyz, away);
     let value = stepDistance(word, moved, probe.position + spacing * away);
     // A shape that loses its join all round the point needs no gradient.
-    let lead = dot(joinSigns(joinOf(word)), vec2f(-sum.distance, value)) - abs(sdfSteps[step].blend);
+    let lead = dot(joinSigns(joinOf(word)), vec2f(-sum.w, value)) - abs(sdfSteps[step].blend);
     if (lead > 4.0 * spacing && joinOf(word) <= JOIN_INTERSECT && kindOf(word) != KIND_OFFSET) {
       return vec4f(0.0, 0.0, 0.0, value);
     }
@@ -100,7 +100,7 @@ fn isCut(word: u32) -> bool {
 }
 
 fn stepPoint(word: u32, sum: FieldPoint, probe: FieldProbe) -> FieldPoint {
-  let value = stepGradient(word, sum, probe);
+  let value = stepGradient(word, vec4f(sum.gradient, sum.distance), probe);
   let isOffset = kindOf(word) == KIND_OFFSET;
   return FieldPoint(value.xyz, value.w, sum.material, sum.named, select(stepOf(word), sum.step, isOffset), select(0u, sum.painted, isOffset), select(0u, sum.uncut, isOffset));
 }

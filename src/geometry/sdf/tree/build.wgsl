@@ -1,5 +1,5 @@
 // Fills the tree a level at a time. A job is 4³ cells, and a cell that splits queues a job for the next level.
-import package::geometry::sdf::field::cell_format::CELL;
+import package::geometry::sdf::field::cell_format::{BLOCK_CELLS, CELL};
 import package::geometry::sdf::field::step::{KIND, WORD, isSignedDistance, kindOf, sdfGrid, sdfSteps, stepOf};
 import package::geometry::sdf::field::tape::wordAt;
 import package::math::constants::FAR;
@@ -84,10 +84,11 @@ fn pruneCell(parent: u32, low: vec3f, size: f32) -> u32 {
   if (isFineEnough || level >= sdfGrid.levels) {
     return tape;
   }
-  let block = allocateWords(64u);
+  let block = allocateWords(BLOCK_CELLS + 1u);
   if (block == 0u) {
     return tape;
   }
+  sdfTree[block + BLOCK_CELLS] = tape;
   let job = firstJobOf(level + 1u) + atomicAdd(&pruneCounts[2u + level], 1u);
   pruneJobs[job] = PruneJob(low, 0.25 * size, tape, block, vec2u(4u, 16u));
   return CELL_BLOCK | block;

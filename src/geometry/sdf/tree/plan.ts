@@ -11,6 +11,8 @@ export interface Detail {
   readonly rays: number;
   /** Cells near the surface with a choice of shapes are split until they are about this wide. */
   readonly cellSize?: number;
+  /** They are then split this many times more. */
+  readonly finerLevels?: number;
   /** Where to put the grid, in device space, in place of around the shapes. */
   readonly region?: Bounds;
 }
@@ -20,6 +22,8 @@ export interface Plan extends Grid {
   readonly coarseness: number;
   readonly mostSpareWords: number;
   readonly prunes: boolean;
+  /** Whether empty cells get skips. A region's cells are only read for their distances. */
+  readonly skips: boolean;
 }
 
 /** More rays than this, which is sixteen frames at 1080p, make the tree no finer. */
@@ -49,6 +53,7 @@ export const NO_GRID: Plan = {
   coarseness: 1,
   mostSpareWords: 1,
   prunes: false,
+  skips: false,
 };
 
 /** `room` is space to leave on each side for shapes to move in, as a share of the longest side. */
@@ -85,10 +90,15 @@ export function planTree(surveyed: Survey, detail: Detail, room: number): Plan {
     low: perAxis((axis) => Math.fround(centre[axis] - (size[axis] * cellSize) / 2)),
     cellSize,
     size,
-    levels: clamp(Math.ceil(quarterings(cellSize / finest) - 1e-9), 0, prunes ? deepest : 0),
+    levels: clamp(
+      Math.ceil(quarterings(cellSize / finest) - 1e-9) + (detail.finerLevels ?? 0),
+      0,
+      prunes ? deepest : 0,
+    ),
     coarseness,
     mostSpareWords,
     prunes,
+    skips: !detail.region,
   };
 }
 

@@ -108,6 +108,7 @@ export class Pruner {
     for (let level = 1; level <= plan.levels; level++) {
       device.dispatch(kernels.pruneLevel, pass(level, rows), BLOCK_CELLS, rows);
     }
+    if (!plan.skips) return;
     // A dispatch costs an edit more than short skips cost the frames until the next full build.
     const isEdit = binCount < binCountOf(allBins(plan));
     for (let stage = 1; plan.levels > 0 && stage <= (isEdit ? 1 : BLOCK_SKIP_STAGES); stage++) {
