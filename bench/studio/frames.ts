@@ -22,7 +22,12 @@ async function spiral({ x, y, first, frames }: { x: number; y: number } & Frames
     const place = { clientX: x + reach * Math.cos(angle), clientY: y + reach * Math.sin(angle) };
     stage.dispatchEvent(new PointerEvent('pointermove', { pointerId: 1, ...place }));
     await new Promise<void>((resolve) => {
-      probe.onFrame = () => setTimeout(resolve);
+      // A move that edits nothing may bring no frame.
+      const patience = setTimeout(resolve, 1000);
+      probe.onFrame = () => {
+        clearTimeout(patience);
+        setTimeout(resolve);
+      };
     });
   }
 }
@@ -75,10 +80,12 @@ const SCULPTING = {
   'smooth with radius 16': { mode: 'Smooth', settings: { radius: 16 } },
 };
 
-/** A cell is about four pixels wide, as in new clay. */
-function slabOfClay(): SmoothWorld {
+/** A cell is about four pixels wide, as in new clay. The ridges give smoothing something to do. */
+function slabOfClay(hasRidges: boolean): SmoothWorld {
   const clay = new SmoothWorld();
   fill(clay, { type: 'box', size: [256, 48, 256], position: [0, -24, 0] }, '#c86b4a');
+  for (let x = -64; hasRidges && x <= 64; x += 16)
+    fill(clay, { type: 'box', size: [6, 6, 128], position: [x, 0, 0] }, '#c86b4a');
   return clay;
 }
 
@@ -132,7 +139,7 @@ export const FRAME_WORKLOADS: readonly FrameWorkload[] = [
       camera: { position: [0, 130, 65], target: [0, 0, 0] },
       objects: [{ type: 'voxels', src: 'clay.isolith' }],
     },
-    files: async () => ({ 'clay.isolith': (await encode(slabOfClay(), 'clay.isolith')).bytes }),
+    files: async () => ({ 'clay.isolith': (await encode(slabOfClay(mode === 'Smooth'), 'clay.isolith')).bytes }),
     async measure(page: Page) {
       await page.keyboard.press('s');
       await page.getByRole('button', { name: mode, exact: true }).click();

@@ -11,7 +11,7 @@ import {
   type Renderer,
 } from 'isolith';
 import { messageOf, notify } from '../state/notices.ts';
-import { currentScene, edits, editUnderWay, project, selection, shown, time } from '../state/project.ts';
+import { currentScene, edits, editUnderWay, gesture, project, selection, shown, time } from '../state/project.ts';
 import { dependOn } from '../state/watch.ts';
 import { dialog, pass, refines, shows } from '../state/workspace.ts';
 import { layers } from './layers.ts';
@@ -42,6 +42,14 @@ export const isCompiling = signal(false);
 
 const outline = computed(() => shown.value && selection.value.map((handle) => handle.path ?? []));
 
+let editsBeforeDrag = 0;
+
+/** A stroke has frames with no dab, and path tracing must not start in each such gap. */
+function isMidStroke(): boolean {
+  if (!gesture.peek()?.isInViewport) editsBeforeDrag = edits.peek();
+  return edits.peek() !== editsBeforeDrag;
+}
+
 function optionsFor(renderer: Renderer): DrawOptions {
   const scene = currentScene();
   return {
@@ -50,7 +58,7 @@ function optionsFor(renderer: Renderer): DrawOptions {
     // The editor's camera has a position, which would otherwise take a bare model's ground away.
     film: { ground: groundOf(scene.at(scene.time)) },
     pass: pass.peek(),
-    samples: refines.peek() ? undefined : 0,
+    samples: !isMidStroke() && refines.peek() ? undefined : 0,
     outline: outline.peek(),
     frameTime: renderer.device.info.kind === 'cpu' ? CPU_FRAME_MILLISECONDS : undefined,
     grid: shows.grid.peek() && !looksThroughCamera.peek() ? { spacing: gridSpacing() } : undefined,
@@ -138,6 +146,7 @@ export function startDrawing(canvas: HTMLCanvasElement): () => void {
     project,
     edits,
     editUnderWay,
+    gesture,
     dialog,
     time,
     selection,
