@@ -31,6 +31,11 @@ async function open(files, context = undefined) {
   };
 }
 
+/** Runs in the page. */
+function isInkedAt(canvas, [u, v]) {
+  return canvas.getContext('2d').getImageData(u * canvas.width, v * canvas.height, 1, 1).data[3] > 0;
+}
+
 describe.skipIf(!hasBrowser)('making', () => {
   test('profiles and paths are edited and drawn in the viewport', async () => {
     const profile = { type: 'rectangle' };
@@ -41,6 +46,8 @@ describe.skipIf(!hasBrowser)('making', () => {
     await user.press('d');
     await user.press('n');
     await user.clickAt([0, 0]);
+    // The middle of the outline's top edge, in a picture that is 3.15 units high.
+    await eventually(() => user.page.locator('.ghosts').evaluate(isInkedAt, [0.5, 0.5 - 0.5 / 3.15])).toBe(true);
     await user.pull([0.5, 0.5], [0.92, 0.79]);
     await user.hueAt([0.7, 0.55]).toBe('red');
     await user.pull([0, -0.5], [0, -0.9]);

@@ -46,5 +46,11 @@ describe.skipIf(!hasBrowser)('the JSON pane', () => {
     await eventually(user.names).toEqual(['Box', 'Sphere']);
     await user.click('Undo');
     await eventually(user.names).toEqual(['Box', 'Sphere', 'Torus', 'Cone']);
+
+    await user.choose('File', 'New scene');
+    await eventually(() => pane.innerText()).not.toContain('sphere');
+    await pane.press('Control+z');
+    await inStep();
+    expect([await pane.innerText(), await user.names()]).toEqual([expect.not.stringContaining('sphere'), []]);
   });
 });
