@@ -93,7 +93,8 @@ fn bsdfAt(surface: Surface, wo: vec3f) -> Bsdf {
   let diffuse = plastic * (1.0 - coat) * material.color + metal * 0.45 * alpha * sqrt(alpha) * conductor * conductor;
   var bsdf = Bsdf(diffuse, alpha, plastic * coat + metal * conductor, 1.0, vec3f(0.0), material.roughness * material.roughness);
   if (glass > 0.0) {
-    bsdf.eta = select(material.ior, mediumIor(surface.mediumBefore) / material.ior, surface.entering);
+    let around = mediumIor(select(surface.medium, surface.mediumBefore, surface.entering));
+    bsdf.eta = select(material.ior / around, around / material.ior, surface.entering);
     // Light may reflect many times inside a body, and a rough lobe would lose some each time.
     bsdf.alpha = select(MIN_ALPHA, alpha, surface.entering);
     // Some microfacets of a rough surface let light out at any angle.

@@ -42,11 +42,34 @@ describe.each([
     expect(mean(await render({ ...lookingFrom(2), objects: [sea, lampAt(0)] }))).toBeCloseTo(0.5029 ** 2, 2);
   });
 
+  test.each([
+    ['inside it', 0.5, 1],
+    ['flush with its front', 1.25, 1.5],
+  ])('a clear shape in another absorbs light for as far as it is %s', async (__, z, depth) => {
+    const glass = { ...TANK, material: { ...WATER, color: '#fff', ior: 1 } };
+    const wine = { type: 'box', size: [1, 1, depth], position: [0, 1, z], material: { ...WATER, ior: 1 } };
+    const picture = await render({ ...lookingFrom(3), objects: [glass, wine, lampAt(-3)] });
+    expect(mean(picture)).toBeCloseTo(0.5029 ** depth, 2);
+  });
+
   test('each body absorbs by its own material', async () => {
     const small = { ...TANK, size: [2, 2, 2], material: { ...WATER, ior: 1 } };
     const large = { ...TANK, position: [9, 1, 0], material: { ...WATER, absorption: 9 } };
     expect(mean(await render({ ...lookingFrom(3), objects: [small, large, lampAt(0)] }))).toBeCloseTo(0.5029, 2);
   });
+});
+
+test('light bends between two clear shapes by the ratio of their indices', async () => {
+  const floor = { type: 'plane', position: [0, -1, 0], material: { pattern: { type: 'checker', color: '#000' } } };
+  const clear = { ...WATER, color: '#fff' };
+  const withBall = async (material) => {
+    const ball = { type: 'sphere', radius: 0.9, position: [0, 1, 0], material };
+    const objects = [floor, { ...TANK, material: clear }, ball];
+    return renderer().render(new Scene({ camera: CAMERA, lights: [], objects }), { ...SMALL, samples: 1 });
+  };
+  const plain = await withBall(clear);
+  const bubble = meanDifference(await withBall({ ...clear, ior: 1 }), plain);
+  expect(meanDifference(await withBall({ ...clear, ior: 1.3301 }), plain)).toBeLessThan(0.1 * bubble);
 });
 
 test('after each edit the picture is that of a new scene', async () => {
@@ -57,7 +80,7 @@ test('after each edit the picture is that of a new scene', async () => {
     () => scene.update([0], { position: [0, 1, 0] }),
     () => scene.update([2], { position: [1, 1, 0] }),
     () => scene.update([0], { position: [6, 1, 0] }),
-    () => scene.update([3], { material: WATER }),
+    () => scene.update([3], { material: { ...WATER, color: '#f20' } }),
     () => scene.update([0], { size: [16, 2, 4], position: [0, 1, 0] }),
     () => scene.remove([1]),
     () => scene.update([0], { material: RED }),
@@ -98,8 +121,10 @@ test.each([
     ],
     true,
   ],
+  ['is clear too, with equal values', [TANK, { type: 'sphere', material: { ...WATER } }], false],
+  ['is clear too, with another colour', [TANK, { type: 'sphere', material: WATER, color: '#f20' }], true],
   ['touches it', [{ type: 'plane' }, TANK], true],
-])('whether there is a second tape where the opaque shape %s', (_, objects, isImmersed) => {
+])('whether there is a second tape where the other shape %s', (_, objects, isImmersed) => {
   const field = new SdfField();
   field.update({ objects });
   expect(findImmersed(field) !== undefined).toBe(isImmersed);

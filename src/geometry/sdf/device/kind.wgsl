@@ -17,7 +17,7 @@ const IMMERSED: u32 = 2;
 
 fn intersectShapes(ray: Ray, tolerance: f32) -> Hit {
   let found = traceShapes(ray, tolerance);
-  let flags = select(select(0u, IMMERSED, found.isImmersed), FROM_INSIDE, found.field.fromInside);
+  let flags = select(0u, IMMERSED, found.isImmersed) | select(0u, FROM_INSIDE, found.field.fromInside);
   return Hit(found.field.t, 0u, 0u, found.field.tape, vec3i(0), flags, 0u, 0.0, 0u);
 }
 
@@ -28,8 +28,9 @@ fn occludedShapes(ray: Ray, tolerance: f32) -> bool {
 fn surfaceShapes(ray: Ray, hit: Hit) -> Surface {
   var surface: Surface;
   surface.position = ray.origin + hit.t * ray.direction;
-  surface.entering = hit.flags != FROM_INSIDE;
-  surface.mediumBefore = select(0u, sdfGrid.data + sdfGrid.immersedBody, hit.flags == IMMERSED);
+  surface.entering = (hit.flags & FROM_INSIDE) == 0u;
+  // What is around the shape. `finishOnField` puts it on its side.
+  surface.medium = select(0u, sdfGrid.data + sdfGrid.immersedBody, (hit.flags & IMMERSED) != 0u);
   surface.tape = hit.primitive;
   return surface;
 }
@@ -65,8 +66,8 @@ fn finishOnField(ray: Ray, t: f32, start: Surface, isCutFace: bool) -> Surface {
     surface.id = point.step;
     surface.index = point.painted;
     surface.material = point.material;
-    surface.mediumBefore = select(body, surface.mediumBefore, entering);
-    surface.medium = select(0u, body, entering);
+    surface.mediumBefore = select(body, start.medium, entering);
+    surface.medium = select(start.medium, body, entering);
   }
   return textureShape(surface, point.step, storedMaterialOf(point), ray.direction);
 }

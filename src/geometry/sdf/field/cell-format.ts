@@ -54,7 +54,7 @@ export const SdfGrid = defineStruct('SdfGrid', {
   reach: 'f32',
   /** 1 if some shape `cuts`. */
   shapesCut: 'u32',
-  /** The header of the grid of opaque shapes that are in clear ones, or 0, and `Immersed.body`. */
-  immersed: 'u32',
+  /** As in `Immersed`: the headers of the grids of its opaque and its clear shapes, each or 0, and its body. */
+  immersed: 'vec2u',
   immersedBody: 'u32',
 });

@@ -1,24 +1,40 @@
-// Shapes that touch are one solid, with no surface between them. A picture must still show an opaque shape that is in
-// a clear one, so the opaque shapes get a tape of their own, which rays trace while they are inside the solid.
-import { type Bounds, inflate, isEmpty, overlap, unite } from '../../../math/bounds.ts';
+// Shapes that touch are one solid, with no surface between them. A picture must still show a stone in water, or wine in
+// a glass. So such shapes get tapes of their own, which rays trace while they are inside the solid.
+import { getOrInsert } from '../../../base/collections.ts';
+import { MATERIAL_WORDS, StoredMaterial } from '../../../material/stored-material.ts';
+import { GrowingBounds } from '../../../math/bounds.ts';
 import type { SdfField } from '../field/field.ts';
 import { JOIN, joinOf, KIND, kindOf, NAMED_MATERIAL, REDISTANCE_FORMULA, Step, WORD } from '../field/step.ts';
-import { boundsOfBox } from '../field/step-list.ts';
+import { boundsOfBox, type StepList } from '../field/step-list.ts';
 import { REDISTANCE } from '../redistance/layout.ts';
 import { tapeOfShapes } from './bins.ts';
 
 export interface Immersed {
-  /** The field without its clear shapes. It holds only within their boxes. */
-  readonly tape: Uint32Array;
-  /** The offset in the field's data of the largest clear shape's material, for a ray that did not see what it entered. */
+  /** The field of the opaque shapes, if any touches a clear one. It holds only within the clear ones' boxes. */
+  readonly opaque?: Uint32Array;
+  /** That of the clear materials which touch a larger one, if any do. */
+  readonly clear?: Uint32Array;
+  /** The offset in the field's data of the largest material around those, for a ray that does not know what it is in. */
   readonly body: number;
 }
 
-/** With more pairs of a clear and an opaque shape than this, some are taken to touch. */
-const MOST_PAIRS = 2 ** 12;
+/** With more pairs of shapes than this, some are taken to touch. */
+const MOST_PAIRS = 2 ** 17;
 /** Shapes touch across a gap of this share of the smaller one, since a ray that leaves a surface may start that far on. */
 const CONTACT = 2e-3;
 const AT = Step.offsets;
+
+const numberOf = ({ floats }: StepList, step: number, offset: number): number => floats[step * Step.wordCount + offset];
+const materialOf = ({ words }: StepList, step: number): number =>
+  words[step * Step.wordCount + AT.material] % NAMED_MATERIAL;
+
+/** Whether a word only corrects the accumulator's size for a blend, by the distance to its surface. */
+function isCorrection(list: StepList, word: number): boolean {
+  const step = word & WORD.STEP_MASK;
+  const isRedistance =
+    kindOf(word) === KIND.OFFSET && list.words[step * Step.wordCount + AT.formula] === REDISTANCE_FORMULA;
+  return isRedistance && numberOf(list, step, AT.size) === REDISTANCE.SIGNED;
+}
 
 /** The shapes that add to the solid, by step. */
 interface Parts {
@@ -26,77 +42,136 @@ interface Parts {
   readonly opaque: number[];
   /** Those that an offset may grow by their whole margin. The margins of the rest are only room for blends. */
   readonly grown: Set<number>;
-  /** The steps that measure from a surface of which a clear shape is part. */
-  readonly corrections: Set<number>;
 }
 
 function partsOf({ list, data }: SdfField): Parts {
-  const { words, floats } = list;
   const tape = list.tape();
-  const parts: Parts = { clear: [], opaque: [], grown: new Set(), corrections: new Set() };
-  const clearMaterials = new Set([...data.materials].filter(([, one]) => one.transmission).map(([offset]) => offset));
+  const parts: Parts = { clear: [], opaque: [], grown: new Set() };
   // Going backwards: the depths of the outermost fold that cuts or paints, and of the outermost that an offset acts on.
   let [depth, cutDepth, offsetDepth] = [0, Infinity, Infinity];
-  const corrections: { step: number; depth: number }[] = [];
   for (let index = tape.length - 1; index >= 0; index--) {
     const word = tape[index];
     const kind = kindOf(word);
     const step = word & WORD.STEP_MASK;
-    const record = step * Step.wordCount;
     if (kind === KIND.CLOSE) {
       depth++;
       if (joinOf(word) !== JOIN.UNION) cutDepth = Math.min(cutDepth, depth);
     } else if (kind === KIND.OPEN) {
       if (cutDepth === depth) cutDepth = Infinity;
       if (offsetDepth === depth) offsetDepth = Infinity;
-      while (corrections.at(-1)?.depth === depth) corrections.pop();
       depth--;
     } else if (kind === KIND.OFFSET) {
-      if (words[record + AT.formula] === REDISTANCE_FORMULA && floats[record + AT.size] === REDISTANCE.SIGNED) {
-        corrections.push({ step, depth });
-      } else offsetDepth = Math.min(offsetDepth, depth);
+      if (!isCorrection(list, word)) offsetDepth = Math.min(offsetDepth, depth);
     } else if (cutDepth === Infinity && joinOf(word) === JOIN.UNION) {
-      const isClear = clearMaterials.has(words[record + AT.material] % NAMED_MATERIAL);
+      const isClear = data.buffer.floats[materialOf(list, step) + StoredMaterial.offsets.transmission] > 0;
       (isClear ? parts.clear : parts.opaque).push(step);
       if (offsetDepth < Infinity) parts.grown.add(step);
-      if (isClear) for (const correction of corrections.splice(0)) parts.corrections.add(correction.step);
     }
   }
   return parts;
 }
 
-/** Undefined unless the box of an opaque shape touches that of a clear one. */
+/** The tape without some parts, nor any shape that `isNear` refuses, nor the corrections that measure from those parts. */
+function tapeWithoutParts(list: StepList, parts: readonly number[], isNear: (step: number) => boolean): Uint32Array {
+  const dropped = new Set(parts);
+  // For each open fold, whether it has lost a part so far.
+  const isChanged = [false];
+  const tape = list.tape().filter((word) => {
+    if (kindOf(word) === KIND.OPEN) isChanged.push(false);
+    else if (kindOf(word) === KIND.CLOSE ? isChanged.pop() : dropped.has(word & WORD.STEP_MASK)) {
+      isChanged[isChanged.length - 1] = true;
+    }
+    return !(isChanged.at(-1) && isCorrection(list, word));
+  });
+  return tapeOfShapes(tape, (step) => isNear(step) && !dropped.has(step)).map((word) => word % WORD.LAST);
+}
+
+/** Tells from their boxes which parts may touch. */
+class Contacts {
+  constructor(
+    private readonly list: StepList,
+    private readonly grown: Parts['grown'],
+  ) {}
+
+  extentOf(step: number): number {
+    return numberOf(this.list, step, AT.extent);
+  }
+
+  largestOf(steps: readonly number[]): number {
+    return steps.reduce((a, b) => (this.extentOf(b) > this.extentOf(a) ? b : a));
+  }
+
+  anyTouch(some: readonly number[], others: readonly number[], mostPairs = MOST_PAIRS): boolean {
+    return some.length * others.length > mostPairs || some.some((a) => others.some((b) => this.#touch(a, b)));
+  }
+
+  /** A test of whether a step can matter within the box around some parts. */
+  nearnessTo(steps: readonly number[]): (step: number) => boolean {
+    const [{ boxes }, around, largest] = [this.list, new GrowingBounds(), this.largestOf(steps)];
+    for (const step of steps) around.include(boundsOfBox(boxes, 6 * step));
+    return (step) => {
+      const gap = this.#gapOf(step, largest);
+      for (let axis = 0, at = 6 * step; axis < 3; axis++, at++) {
+        if (boxes[at] - gap > around.max[axis] || boxes[at + 3] + gap < around.min[axis]) return false;
+      }
+      return true;
+    };
+  }
+
+  #gapOf(a: number, b: number): number {
+    return CONTACT * Math.min(this.extentOf(a), this.extentOf(b));
+  }
+
+  #roomOf(step: number): number {
+    return this.grown.has(step) ? 0 : numberOf(this.list, step, AT.margin);
+  }
+
+  #touch(a: number, b: number): boolean {
+    const [{ boxes }, gap] = [this.list, this.#gapOf(a, b) - this.#roomOf(a) - this.#roomOf(b)];
+    for (let axis = 0; axis < 3; axis++) {
+      const [first, second] = [6 * a + axis, 6 * b + axis];
+      if (boxes[first] - boxes[second + 3] > gap || boxes[second] - boxes[first + 3] > gap) return false;
+    }
+    return true;
+  }
+}
+
+/** The clear parts by material, from that of the largest shape down. Materials with equal values are one. */
+function bodiesOf({ list, data }: SdfField, clear: readonly number[], contacts: Contacts): number[][] {
+  const [keys, bodies] = [new Map<number, string>(), new Map<string, number[]>()];
+  for (const step of clear.toSorted((a, b) => contacts.extentOf(b) - contacts.extentOf(a))) {
+    const key = getOrInsert(keys, materialOf(list, step), (at) =>
+      data.buffer.words.subarray(at, at + MATERIAL_WORDS).join(),
+    );
+    getOrInsert(bodies, key, () => []).push(step);
+  }
+  return [...bodies.values()];
+}
+
+/** Undefined unless a clear shape touches one of another material. */
 export function findImmersed(field: SdfField): Immersed | undefined {
   if (!field.data.hasTransmission) return undefined;
   const { list } = field;
-  const { boxes, floats, words } = list;
-  const { clear, opaque, grown, corrections } = partsOf(field);
+  const { clear, opaque, grown } = partsOf(field);
   if (clear.length === 0) return undefined;
-  const numberOf = (step: number, offset: number): number => floats[step * Step.wordCount + offset];
-  const extentOf = (step: number): number => numberOf(step, AT.extent);
-  const gapOf = (a: number, b: number): number => CONTACT * Math.min(extentOf(a), extentOf(b));
-  const boxOf = (step: number): Bounds => boundsOfBox(boxes, 6 * step);
-  const tightBoxOf = (step: number): Bounds => inflate(boxOf(step), grown.has(step) ? 0 : -numberOf(step, AT.margin));
-  const touches = (a: number, b: number): boolean =>
-    !isEmpty(overlap(inflate(tightBoxOf(a), gapOf(a, b)), tightBoxOf(b)));
+  const contacts = new Contacts(list, grown);
+  const isNear = contacts.nearnessTo(clear);
+  const hasOpaque = contacts.anyTouch(opaque.filter(isNear), clear);
 
-  const largest = clear.reduce((a, b) => (extentOf(b) > extentOf(a) ? b : a));
-  const { min, max } = clear.map(boxOf).reduce(unite);
-  const isNear = (step: number): boolean => {
-    const gap = gapOf(step, largest);
-    for (let axis = 0, at = 6 * step; axis < 3; axis++, at++) {
-      if (boxes[at] - gap > max[axis] || boxes[at + 3] + gap < min[axis]) return false;
-    }
-    return true;
-  };
-  const near = opaque.filter(isNear);
-  if (near.length * clear.length <= MOST_PAIRS && !near.some((a) => clear.some((b) => touches(a, b)))) return undefined;
-
-  const dropped = new Set(clear);
-  const whole = list.tape();
-  const tape = corrections.size > 0 ? whole.filter((word) => !corrections.has(word & WORD.STEP_MASK)) : whole;
+  const bodies = bodiesOf(field, clear, contacts);
+  // The bodies that touch no larger one, and the first of them that has another in it.
+  const outer: number[][] = [];
+  let around = Infinity;
+  for (const body of bodies) {
+    const larger = outer.findIndex((other) => contacts.anyTouch(body, other, (2 * MOST_PAIRS) / bodies.length ** 2));
+    if (larger < 0) outer.push(body);
+    else around = Math.min(around, larger);
+  }
+  const hasClear = around < Infinity;
+  if (!hasOpaque && !hasClear) return undefined;
   return {
-    tape: tapeOfShapes(tape, (step) => isNear(step) && !dropped.has(step)).map((word) => word % WORD.LAST),
-    body: words[largest * Step.wordCount + AT.material] % NAMED_MATERIAL,
+    opaque: hasOpaque ? tapeWithoutParts(list, clear, isNear) : undefined,
+    clear: hasClear ? tapeWithoutParts(list, [...opaque, ...outer.flat()], isNear) : undefined,
+    body: materialOf(list, outer[hasClear ? around : 0][0]),
   };
 }

@@ -57,12 +57,12 @@ export class SdfTree {
   audit: Promise<void> | undefined;
   /** Whether the kernels ran out of room. The tree is still right, and the next update makes it fast. */
   cramped = false;
-  /** Whether rays in a clear shape meet the opaque ones. Pictures want that; queries are about the one solid. */
+  /** Whether rays in a clear shape meet the shapes in it. Pictures want that; queries are about the one solid. */
   showsImmersed = false;
   readonly #pruner: Pruner;
   #shapes: TapeGrid | undefined;
   #immersed: { readonly version: number; readonly found: Immersed | undefined } | undefined;
-  /** One for each route, and then any of immersed shapes, which is kept and traced as theirs are. */
+  /** One for each route, and then any of immersed shapes, which are kept and traced as theirs are. */
   #cutaways: TapeGrid[] = [];
   #routes: readonly string[] = [];
   #allowedWords = 0;
@@ -102,8 +102,12 @@ export class SdfTree {
     const reach = Math.max(survey.remotest, finest, reachOf(plan), ...corners.map(Math.abs));
     const shapesCut = Number([...this.field.usage.shapes].some((index) => vocabulary[index].cuts));
     const grain = 4e-7 * finest;
-    const immersed = this.#cutaways.length > this.#routes.length ? headerAddress(this.#routes.length) : 0;
-    const own = { origin, data, margin, grain, reach, shapesCut, immersed, immersedBody: this.immersed?.body ?? 0 };
+    const found = this.#cutaways.length > this.#routes.length ? this.immersed : undefined;
+    const immersed = [
+      found?.opaque ? headerAddress(this.#routes.length) : 0,
+      found?.clear ? headerAddress(this.#cutaways.length - 1) : 0,
+    ];
+    const own = { origin, data, margin, grain, reach, shapesCut, immersed, immersedBody: found?.body ?? 0 };
     // Spreads here would take a tenth of a small brush stroke's time.
     return SdfGrid.pack(Object.assign(own, addresses, gridFields(plan)));
   }
@@ -226,7 +230,7 @@ export class SdfTree {
     const surveyed = survey(tape, list, origin);
     const isHeld = holds(grid.plan, surveyed.detailed);
     const isAlike = detail.rays === grid.detail.rays && masksAlike(tape, grid.tape) && grid.outlivesRewording(surveyed);
-    // Shapes come and go from the immersed tape as others move, and the changes do not have their boxes.
+    // Shapes come and go from an immersed tape as others move, and the changes do not have their boxes.
     const isEditable = !isReworded || (isAlike && index < this.#routes.length);
     [grid.tape, grid.survey] = [tape, surveyed];
     let passes = isHeld && isEditable ? grid.edit(changes) : undefined;
@@ -242,8 +246,7 @@ export class SdfTree {
   }
 
   #withImmersed(cutTapes: Uint32Array[]): Uint32Array[] {
-    const { immersed } = this;
-    return immersed ? [...cutTapes, immersed.tape] : cutTapes;
+    return [...cutTapes, this.immersed?.opaque, this.immersed?.clear].filter((tape) => tape !== undefined);
   }
 
   #nameCutaways(): void {
