@@ -31,6 +31,7 @@ export class RenderScene {
     VOXEL_BVH: false,
     SDF_HAS_CUT_OUTS: false,
     SDF_HAS_IMMERSED: false,
+    SDF_TRACES_IMMERSED: false,
   };
   /** Kept like those, once a scene has had textures. */
   #textured: ((plain: TracingProgram) => Program) | undefined;
@@ -157,7 +158,9 @@ export class RenderScene {
     // Voxels learn of their cuts only once the tree is built.
     this.#kept.VOXEL_CUTS ||= shapes.field.cutaways.length > 0;
     this.#kept.SDF_HAS_CUT_OUTS ||= shapes.field.data.hasCutOuts;
-    this.#kept.SDF_HAS_IMMERSED ||= shapes.tree.immersed !== undefined;
+    const { immersed } = shapes.tree;
+    this.#kept.SDF_HAS_IMMERSED ||= immersed !== undefined;
+    this.#kept.SDF_TRACES_IMMERSED ||= immersed !== undefined && (!immersed.isAnalytic || immersed.clear !== undefined);
   }
 }
 

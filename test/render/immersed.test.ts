@@ -13,6 +13,14 @@ const SMALL = { width: 24, height: 24, output: 'floats' };
 
 const renderer = useRenderer();
 
+function immersedIn(objects) {
+  const field = new SdfField();
+  field.update({ objects });
+  const found = findImmersed(field);
+  field.dispose();
+  return found;
+}
+
 describe.each([
   ['preview', { samples: 2 }],
   ['final', { ...RAW, samples: 8 }],
@@ -73,7 +81,7 @@ test('light bends between two clear shapes by the ratio of their indices', async
 });
 
 test('after each edit the picture is that of a new scene', async () => {
-  const stones = [-6, 0, 6].map((x) => ({ type: 'sphere', position: [x, 1, 0], material: RED }));
+  const stones = [-6, 0, 6].map((x) => ({ type: x === 6 ? 'sphere' : 'cylinder', position: [x, 1, 0], material: RED }));
   const scene = new Scene({ camera: { position: [0, 5, 20] }, objects: [{ ...TANK, position: [0, 9, 0] }, ...stones] });
   const edits = [
     () => {},
@@ -95,6 +103,25 @@ test('after each edit the picture is that of a new scene', async () => {
     await renderer().render(new Scene({ objects: [] }), options);
     expect(meanDifference(picture, await renderer().render(new Scene(document), options))).toBeLessThan(1e-3);
   }
+});
+
+test('closed forms give the picture that sphere tracing gives', async () => {
+  const stone = { type: 'box', size: [1, 3, 1], rotation: [0, 30, 20], position: [0, 1, 0], material: RED };
+  // A cut that removes nothing.
+  const cut = {
+    type: 'group',
+    children: [stone, { type: 'sphere', radius: 0.1, position: [1.5, 1, 1.5], op: 'subtract' }],
+  };
+  const pictures = [];
+  for (const [node, isAnalytic] of [
+    [stone, true],
+    [cut, false],
+  ]) {
+    const objects = [{ type: 'plane' }, TANK, node];
+    expect(immersedIn(objects).isAnalytic).toBe(isAnalytic);
+    pictures.push(await renderer().render(new Scene({ camera: CAMERA, objects }), { ...SMALL, samples: 1 }));
+  }
+  expect(meanDifference(pictures[0], pictures[1])).toBeLessThan(1e-3);
 });
 
 test('queries still meet one solid', () => {
@@ -125,8 +152,5 @@ test.each([
   ['is clear too, with another colour', [TANK, { type: 'sphere', material: WATER, color: '#f20' }], true],
   ['touches it', [{ type: 'plane' }, TANK], true],
 ])('whether there is a second tape where the other shape %s', (_, objects, isImmersed) => {
-  const field = new SdfField();
-  field.update({ objects });
-  expect(findImmersed(field) !== undefined).toBe(isImmersed);
-  field.dispose();
+  expect(immersedIn(objects) !== undefined).toBe(isImmersed);
 });

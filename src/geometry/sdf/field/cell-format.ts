@@ -57,4 +57,5 @@ export const SdfGrid = defineStruct('SdfGrid', {
   /** As in `Immersed`: the headers of the grids of its opaque and its clear shapes, each or 0, and its body. */
   immersed: 'vec2u',
   immersedBody: 'u32',
+  isImmersedAnalytic: 'u32',
 });

@@ -1,6 +1,6 @@
 // Intersects the shapes that tree/analytic-shapes.ts leaves out of the tree.
 import package::geometry::sdf::field::formulas::{SHAPES_HAVE_SPANS, shapeSpan};
-import package::geometry::sdf::field::step::{WORD, isOriented, kindOf, sdfGrid, sdfSteps, stepAxes, stepData, stepOf};
+import package::geometry::sdf::field::step::{WORD, isOriented, kindOf, sdfSteps, stepAxes, stepData, stepOf};
 import package::geometry::sdf::field::tape::{firstWord, wordAt};
 import package::geometry::sdf::shapes::box::boxSample;
 import package::geometry::sdf::tree::analytic_shapes::ANALYTIC;
@@ -38,7 +38,7 @@ fn enterRoundBox(origin: vec3f, direction: vec3f, start: f32, size: vec4f, noise
 
 // The range of t in a shape that has grown by `growth`; empty where x > y. Only an end after `ray.near` need be exact,
 // and only the first.
-fn spanInShape(word: u32, ray: Ray, rayInverse: vec3f, growth: f32) -> vec2f {
+fn spanInShape(word: u32, ray: Ray, rayInverse: vec3f, growth: f32, hasSpans: bool) -> vec2f {
   let step = stepOf(word);
   let size = sdfSteps[step].size;
   var origin = ray.origin - sdfSteps[step].position;
@@ -61,7 +61,7 @@ fn spanInShape(word: u32, ray: Ray, rayInverse: vec3f, growth: f32) -> vec2f {
     let squared = ((size.x + growth) * (size.x + growth) - dot(nearest, nearest)) * pace;
     return middle + sign(squared) * sqrt(abs(squared)) * vec2f(-1.0, 1.0);
   }
-  if (SHAPES_HAVE_SPANS && kindOf(word) != ANALYTIC_BOX) {
+  if (SHAPES_HAVE_SPANS && hasSpans && kindOf(word) != ANALYTIC_BOX) {
     // The shape has its own units, and takes a direction of length 1.
     let speed = length(direction);
     let pace = speed / size.x;
@@ -82,22 +82,23 @@ fn spanInShape(word: u32, ray: Ray, rayInverse: vec3f, growth: f32) -> vec2f {
   return span;
 }
 
-// Where a ray leaves the shapes that it starts in, or else where it first enters one.
-fn intersectAnalytic(ray: Ray, growth: f32) -> FieldHit {
+// Where a ray leaves the shapes that it starts in, or else where it first enters one. Unless the tape `hasSpans`, it
+// has only planes, spheres and boxes.
+fn intersectAnalytic(shapes: u32, ray: Ray, growth: f32, hasSpans: bool) -> FieldHit {
   let inverse = inverseDirection(ray.direction);
   // Exits count as negative, so that the least is the one to keep.
   var least = FAR;
   var tape = 0u;
-  var word = firstWord(sdfGrid.analytic);
+  var word = firstWord(shapes);
   for (var index = 1u; ; index++) {
-    let span = spanInShape(word, ray, inverse, growth);
+    let span = spanInShape(word, ray, inverse, growth, hasSpans);
     let order = select(FAR, select(span.x, -span.y, span.x <= ray.near), max(span.x, ray.near) <= span.y);
     tape = select(tape, word, order < least);
     least = min(least, order);
     if (word >= WORD_LAST) {
       break;
     }
-    word = wordAt(sdfGrid.analytic, index);
+    word = wordAt(shapes, index);
   }
   return FieldHit(abs(least), tape | WORD_LAST, least < 0.0);
 }

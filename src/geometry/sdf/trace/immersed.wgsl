@@ -1,13 +1,16 @@
 // A ray inside the solid also meets the shapes that are in clear ones. See tree/immersed.ts.
-import package::geometry::sdf::field::step::sdfGrid;
+import package::geometry::sdf::field::step::{sdfGrid, sdfTree};
+import package::geometry::sdf::tree::cut_grid::CUT_GRID;
 import package::math::constants::FAR;
 import package::math::ray::Ray;
-import super::analytic::FieldHit;
+import super::analytic::{FieldHit, intersectAnalytic};
 import super::cutaway::{cutTapeAt, traceCutGrid};
 import super::sphere_tracing::{OUTER_TOLERANCE, TRACE_TOLERANCE, noiseAt};
 import super::trace::{horizonOf, traceField};
 
 override SDF_HAS_IMMERSED: bool = true;
+// False if closed forms serve for all of them, which spares a GPU's kernels a second sphere tracer.
+override SDF_TRACES_IMMERSED: bool = true;
 
 struct ShapeHit {
   field: FieldHit,
@@ -16,6 +19,18 @@ struct ShapeHit {
 }
 
 const OPAQUE_GRID: u32 = 0;
+
+fn intersectImmersed(grid: u32, ray: Ray, isAnalytic: bool) -> FieldHit {
+  if (!SDF_TRACES_IMMERSED || isAnalytic) {
+    return intersectAnalytic(sdfTree[grid + CUT_GRID_WHOLE], ray, -noiseAt(ray, ray.near), false);
+  }
+  let crossing = traceCutGrid(grid, ray, ray.far, OUTER_TOLERANCE);
+  var hit = FieldHit(crossing.t, 0u, crossing.startsKept);
+  if (hit.t < ray.far) {
+    hit.tape = cutTapeAt(grid, ray, hit.t);
+  }
+  return hit;
+}
 
 fn traceWithImmersed(ray: Ray, tolerance: f32) -> ShapeHit {
   let grids = sdfGrid.immersed;
@@ -33,10 +48,10 @@ fn traceWithImmersed(ray: Ray, tolerance: f32) -> ShapeHit {
     if (inside.near >= far) {
       break;
     }
-    let crossing = traceCutGrid(grid, inside, far, OUTER_TOLERANCE);
-    let isInOpaque = isOpaque && crossing.startsKept;
-    if (crossing.t < far) {
-      hit = ShapeHit(FieldHit(crossing.t, cutTapeAt(grid, ray, crossing.t), crossing.startsKept), !isInOpaque);
+    let found = intersectImmersed(grid, inside, isOpaque && sdfGrid.isImmersedAnalytic != 0u);
+    let isInOpaque = isOpaque && found.fromInside;
+    if (found.t < far) {
+      hit = ShapeHit(found, !isInOpaque);
     }
     if (isInOpaque) {
       break;

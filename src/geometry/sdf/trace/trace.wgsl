@@ -133,7 +133,7 @@ fn traceField(whole: Ray, tolerance: f32) -> FieldHit {
     var next = FieldHit(FAR, 0u, false);
     if (sdfGrid.analytic != 0u) {
       // As in sphere tracing, a surface lies just beyond its place, so that faces which touch leave no film.
-      next = intersectAnalytic(ray, select(-noise, noise, hit.fromInside));
+      next = intersectAnalytic(sdfGrid.analytic, ray, select(-noise, noise, hit.fromInside), true);
     }
     if (!next.fromInside) {
       let before = Ray(ray.origin, ray.near, ray.direction, min(ray.far, next.t));

@@ -46,6 +46,16 @@ function separableWords(list: StepList, isWanted: (word: number) => boolean): nu
   return words.reverse();
 }
 
+/** Some of a tape's words as a tape for closed forms alone, if they are few and all planes, spheres and boxes that only unite. */
+export function analyticTape(list: StepList, words: Uint32Array): Uint32Array | undefined {
+  const shapeWords = words.filter((word) => kindOf(word) <= KIND.WARPED);
+  const isSimple = (word: number): boolean => Object.values(ANALYTIC).includes(kindOf(word));
+  if (shapeWords.length > MOST_SHAPES || !shapeWords.every(isSimple)) return undefined;
+  return separableWords(list, (word) => shapeWords.includes(word)).length === shapeWords.length
+    ? shapeWords
+    : undefined;
+}
+
 /** The words that a new tree leaves out. */
 export function chooseAnalytic(list: StepList, { detailed, typical }: Survey): number[] {
   const extentOf = (word: number): number => numberOf(list, word, Step.offsets.extent);

@@ -7,12 +7,15 @@ import type { SdfField } from '../field/field.ts';
 import { JOIN, joinOf, KIND, kindOf, NAMED_MATERIAL, REDISTANCE_FORMULA, Step, WORD } from '../field/step.ts';
 import { boundsOfBox, type StepList } from '../field/step-list.ts';
 import { REDISTANCE } from '../redistance/layout.ts';
+import { analyticTape } from './analytic-shapes.ts';
 import { tapeOfShapes } from './bins.ts';
 
 export interface Immersed {
   /** The field of the opaque shapes, if any touches a clear one. It holds only within the clear ones' boxes. */
   readonly opaque?: Uint32Array;
-  /** That of the clear materials which touch a larger one, if any do. */
+  /** Whether closed forms can intersect all of those, as they can a floor. */
+  readonly isAnalytic: boolean;
+  /** The field of the clear materials which touch a larger one, if any do. */
   readonly clear?: Uint32Array;
   /** The offset in the field's data of the largest material around those, for a ray that does not know what it is in. */
   readonly body: number;
@@ -20,6 +23,8 @@ export interface Immersed {
 
 /** With more pairs of shapes than this, some are taken to touch. */
 const MOST_PAIRS = 2 ** 17;
+/** More clear parts than this count as the one box around them. */
+const FEW_PARTS = 64;
 /** Shapes touch across a gap of this share of the smaller one, since a ray that leaves a surface may start that far on. */
 const CONTACT = 2e-3;
 const AT = Step.offsets;
@@ -105,7 +110,7 @@ class Contacts {
     return some.length * others.length > mostPairs || some.some((a) => others.some((b) => this.#touch(a, b)));
   }
 
-  /** A test of whether a step can matter within the box around some parts. */
+  /** A test of whether a step can matter within the boxes of some parts. */
   nearnessTo(steps: readonly number[]): (step: number) => boolean {
     const [{ boxes }, around, largest] = [this.list, new GrowingBounds(), this.largestOf(steps)];
     for (const step of steps) around.include(boundsOfBox(boxes, 6 * step));
@@ -114,7 +119,7 @@ class Contacts {
       for (let axis = 0, at = 6 * step; axis < 3; axis++, at++) {
         if (boxes[at] - gap > around.max[axis] || boxes[at + 3] + gap < around.min[axis]) return false;
       }
-      return true;
+      return steps.length > FEW_PARTS || steps.some((other) => this.#areWithin(step, other, gap));
     };
   }
 
@@ -127,7 +132,11 @@ class Contacts {
   }
 
   #touch(a: number, b: number): boolean {
-    const [{ boxes }, gap] = [this.list, this.#gapOf(a, b) - this.#roomOf(a) - this.#roomOf(b)];
+    return this.#areWithin(a, b, this.#gapOf(a, b) - this.#roomOf(a) - this.#roomOf(b));
+  }
+
+  #areWithin(a: number, b: number, gap: number): boolean {
+    const { boxes } = this.list;
     for (let axis = 0; axis < 3; axis++) {
       const [first, second] = [6 * a + axis, 6 * b + axis];
       if (boxes[first] - boxes[second + 3] > gap || boxes[second] - boxes[first + 3] > gap) return false;
@@ -169,8 +178,11 @@ export function findImmersed(field: SdfField): Immersed | undefined {
   }
   const hasClear = around < Infinity;
   if (!hasOpaque && !hasClear) return undefined;
+  const tape = hasOpaque ? tapeWithoutParts(list, clear, isNear) : undefined;
+  const analytic = tape && analyticTape(list, tape);
   return {
-    opaque: hasOpaque ? tapeWithoutParts(list, clear, isNear) : undefined,
+    opaque: analytic ?? tape,
+    isAnalytic: analytic !== undefined,
     clear: hasClear ? tapeWithoutParts(list, [...opaque, ...outer.flat()], isNear) : undefined,
     body: materialOf(list, outer[hasClear ? around : 0][0]),
   };

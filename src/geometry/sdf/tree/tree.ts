@@ -102,14 +102,9 @@ export class SdfTree {
     const reach = Math.max(survey.remotest, finest, reachOf(plan), ...corners.map(Math.abs));
     const shapesCut = Number([...this.field.usage.shapes].some((index) => vocabulary[index].cuts));
     const grain = 4e-7 * finest;
-    const found = this.#cutaways.length > this.#routes.length ? this.immersed : undefined;
-    const immersed = [
-      found?.opaque ? headerAddress(this.#routes.length) : 0,
-      found?.clear ? headerAddress(this.#cutaways.length - 1) : 0,
-    ];
-    const own = { origin, data, margin, grain, reach, shapesCut, immersed, immersedBody: found?.body ?? 0 };
+    const own = { origin, data, margin, grain, reach, shapesCut };
     // Spreads here would take a tenth of a small brush stroke's time.
-    return SdfGrid.pack(Object.assign(own, addresses, gridFields(plan)));
+    return SdfGrid.pack(Object.assign(own, addresses, gridFields(plan), this.#immersedFields));
   }
 
   update(changes: Changes, detail: Detail, builder: Builder): void {
@@ -243,6 +238,16 @@ export class SdfTree {
     this.device.write(this.buffer, 4 * headerAddress(index), cutHeader(grid));
     this.#prune(grid, passes, builder);
     return true;
+  }
+
+  get #immersedFields() {
+    const [first, last] = [this.#routes.length, this.#cutaways.length - 1];
+    const found = last >= first ? this.immersed : undefined;
+    return {
+      immersed: [found?.opaque ? headerAddress(first) : 0, found?.clear ? headerAddress(last) : 0],
+      immersedBody: found?.body ?? 0,
+      isImmersedAnalytic: Number(found?.isAnalytic ?? false),
+    };
   }
 
   #withImmersed(cutTapes: Uint32Array[]): Uint32Array[] {
