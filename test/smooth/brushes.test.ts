@@ -6,6 +6,7 @@ import {
   copy,
   fill,
   floodFill,
+  group,
   paint,
   paste,
   plane,
@@ -86,6 +87,23 @@ test.each([
   // A blend of one cell is as sharp as an edge, which cells round.
   expect(worst).toBeLessThan(cells > 1 ? tolerance : 0.3);
   if (op === 'union') expect([world.get(0, -38, 0), world.get(24, 44, 12)]).toEqual([1, 2]);
+});
+
+test.each([0, 3])('a row of balls with a blend of %d between them gives the samples that turned ones do', (blend) => {
+  // Only balls that are not turned take the short way.
+  const [plain, turned] = [0, 30].map((angle) => {
+    const world = new SmoothWorld({ cellSize: 0.5 });
+    const balls = [0, 1, 2].map((at) =>
+      sphere(4 + at, { position: [5.1 * at, at, 0.3], rotation: [0, angle, 0], blend }),
+    );
+    fill(world, group(balls), 1);
+    return world
+      .chunks()
+      .toSorted()
+      .flatMap((chunk) => [...world.readSamples(...chunk).distances]);
+  });
+  expect(plain.length).toBe(turned.length);
+  expect(plain.filter((distance, at) => Math.abs(distance - turned[at]) > 0.02)).toEqual([]);
 });
 
 test('a blend is not drawn to a surface that has been cut away', () => {

@@ -2,7 +2,7 @@
 import package::geometry::samples::masks::{childOfBit, isAnySet, maskCount};
 import package::geometry::sdf::device::host_tapes::{BallTape, pruneForBall};
 import package::geometry::sdf::field::step::{WORD, sdfSteps, stepOf};
-import package::geometry::sdf::field::tape::{isBall, tapeDistance};
+import package::geometry::sdf::field::tape::{firstWord, isBall, tapeDistance, wordAt};
 import package::geometry::smooth::storage::draft::{
   ALL_SET, draftInside, draftLayers, insideOfLayers, layerOf, packDraft, paintFrom, rowInChunk, samplesWith, unpackDraft,
 };
@@ -26,10 +26,22 @@ fn beyondClip(p: vec4f, low: f32, high: f32) -> vec4f {
   return max(low - p, p - high);
 }
 
+// Whether a tape unites balls, with no blend between them. Most strokes are one ball, or a row of them.
+fn hasOnlyBalls(tape: u32) -> bool {
+  var word = firstWord(tape);
+  var isPlain = isBall(word);
+  for (var index = 1u; isPlain && word < WORD_LAST; index++) {
+    word = wordAt(tape, index);
+    isPlain = isBall(word) && sdfSteps[stepOf(word)].blend == 0.0;
+  }
+  return isPlain;
+}
+
 struct BoxVerdict {
   pruned: BallTape,
   // Whether the clip box is near enough to matter.
   isClipped: bool,
+  hasOnlyBalls: bool,
 }
 
 fn judgeSamples(tape: u32, low: vec3i, high: vec3i, free: u32) -> BoxVerdict {
@@ -37,13 +49,13 @@ fn judgeSamples(tape: u32, low: vec3i, high: vec3i, free: u32) -> BoxVerdict {
   let half = 0.5 * vec3f(high - low - 1);
   let beyond = max(strokeJob.clipLow - centre, centre - strokeJob.clipHigh);
   if (any(beyond - half > vec3f(strokeJob.outerReach))) {
-    return BoxVerdict(BallTape(0u, 0u, false), false);
+    return BoxVerdict(BallTape(0u, 0u, false), false, false);
   }
   let reach = max(strokeJob.outerReach, strokeJob.innerReach) + STROKE_SLOP + 1e-6 * length(centre);
   var pruned = pruneForBall(tape, centre * strokeJob.cellSize, (length(half) + reach) * strokeJob.cellSize, free);
   let isClipped = any(beyond + half > vec3f(-strokeJob.innerReach));
   pruned.solid = pruned.solid && !isClipped;
-  return BoxVerdict(pruned, isClipped);
+  return BoxVerdict(pruned, isClipped, pruned.tape != 0u && hasOnlyBalls(pruned.tape));
 }
 
 @compute @workgroup_size(1)
@@ -63,17 +75,33 @@ fn columnDistances(tape: u32, first: vec3f) -> vec4f {
   return distances / strokeJob.cellSize;
 }
 
+// Here a row of samples costs what one does in `tapeDistance`.
+fn layerOfBalls(tape: u32, first: vec3f) -> mat4x4f {
+  var layer = mat4x4f(vec4f(FAR), vec4f(FAR), vec4f(FAR), vec4f(FAR));
+  var word = firstWord(tape);
+  for (var index = 1u; ; index++) {
+    let offset = first - sdfSteps[stepOf(word)].position / strokeJob.cellSize;
+    let radius = sdfSteps[stepOf(word)].size.x / strokeJob.cellSize;
+    let x = (offset.x + LANE_STEPS) * (offset.x + LANE_STEPS);
+    let rest = (offset.z + LANE_STEPS) * (offset.z + LANE_STEPS) + offset.y * offset.y;
+    layer = mat4x4f(
+      min(layer[0], sqrt(rest + x.x) - radius), min(layer[1], sqrt(rest + x.y) - radius),
+      min(layer[2], sqrt(rest + x.z) - radius), min(layer[3], sqrt(rest + x.w) - radius),
+    );
+    if (word >= WORD_LAST) {
+      break;
+    }
+    word = wordAt(tape, index);
+  }
+  return layer;
+}
+
 // The distances of the 4 × 4 samples from `first` on, as `layerOf` takes them.
 fn layerDistances(verdict: BoxVerdict, first: vec3f) -> mat4x4f {
   let tape = verdict.pruned.tape;
   var layer: mat4x4f;
-  if (tape >= WORD_LAST && isBall(tape)) {
-    // Most strokes are balls, and here a row of one costs what a sample of a tape does.
-    let offset = first - sdfSteps[stepOf(tape)].position / strokeJob.cellSize;
-    let radius = sdfSteps[stepOf(tape)].size.x / strokeJob.cellSize;
-    let x = (offset.x + LANE_STEPS) * (offset.x + LANE_STEPS);
-    let rest = (offset.z + LANE_STEPS) * (offset.z + LANE_STEPS) + offset.y * offset.y;
-    layer = mat4x4f(sqrt(rest + x.x) - radius, sqrt(rest + x.y) - radius, sqrt(rest + x.z) - radius, sqrt(rest + x.w) - radius);
+  if (verdict.hasOnlyBalls) {
+    layer = layerOfBalls(tape, first);
   } else {
     for (var x = 0.0; x < 4.0; x += 1.0) {
       layer = mat4x4f(layer[1], layer[2], layer[3], columnDistances(tape, first + vec3f(x, 0.0, 0.0)));

@@ -77,18 +77,20 @@ export function denseStroke(world: Clay, brush: ChunkBrush, stroke: DenseStroke,
     window.kernels.changeChunk(1);
     if ((words[DenseJob.offsets.bricks] | words[DenseJob.offsets.bricks + 1]) === 0) return;
     const { chunkMaterials, mixedSamples } = window;
-    for (const entry of mixedSamples.subarray(0, words[DenseJob.offsets.count])) {
-      const at = entry % CHUNK_CELLS;
-      const share = (entry - at) / CHUNK_CELLS;
+    let highest = sole ?? 0;
+    for (let entry = 0; entry < words[DenseJob.offsets.count]; entry++) {
+      const at = mixedSamples[entry] & (CHUNK_CELLS - 1);
+      const share = mixedSamples[entry] >> 12;
       const over = share === 0 ? 0 : (sole ?? brush.materialAt(at));
       const needsUnder = chunkMaterials[at] === 0 && share < MIX_STEPS;
       const under = needsUnder
         ? materialNear(16 * cx + (at & 15), 16 * cy + (at >> 8), 16 * cz + ((at >> 4) & 15))
         : chunkMaterials[at];
       chunkMaterials[at] = mixer.mix(under || over, over, share);
+      highest = Math.max(highest, chunkMaterials[at]);
     }
     window.aimAt(cx, cy, cz, chunks.heapAddress(before));
     window.kernels.finishChunk(1);
-    out.add(cx, cy, cz, chunks.storePacked(), words[DenseJob.offsets.count]);
+    out.add(cx, cy, cz, chunks.storePacked(Math.max(highest, 1)), words[DenseJob.offsets.count]);
   };
 }

@@ -28,7 +28,7 @@ export function hardStroke(world: Clay, brush: ShapeBrush, stroke: Stroke, out: 
     const uniform = isSolid && material !== TARGET.LISTED ? chunks.uniformMaterial(before) : undefined;
     if (uniform === undefined) {
       const count = brush.stroke(chunks.heapAddress(before), selection, material);
-      if (count >= 0) out.add(cx, cy, cz, chunks.storePacked(), count);
+      if (count >= 0) out.add(cx, cy, cz, chunks.storePacked(material === TARGET.LISTED ? undefined : material), count);
     } else if (uniform !== material && (target === 'all' || (target === 'solid' ? uniform > 0 : uniform === target))) {
       out.add(cx, cy, cz, chunks.filledWith(material), CHUNK_CELLS);
     }

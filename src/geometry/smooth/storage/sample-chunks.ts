@@ -89,13 +89,14 @@ export class SampleChunks implements StoredChunks {
       : hasBit(words, chunk + LISTED, childBit(x >> 2, y >> 2, z >> 2));
   }
 
-  /** Stores the record that a kernel has just packed. */
-  storePacked(): number {
+  /** Stores the record that a kernel has just packed. Knowing the `highest` index that is new in it spares a search. */
+  storePacked(highest?: number): number {
     const { record } = chunkKernels();
     const length = record[LAYERS] >>> 16;
     if (length === 0) return EMPTY_CHUNK;
     const chunk = this.#records.intern(record, 0, length);
-    if ((record[FILL] | record[PLANES]) > this.highestMaterial) {
+    if (highest !== undefined) this.highestMaterial = Math.max(this.highestMaterial, highest);
+    else if ((record[FILL] | record[PLANES]) > this.highestMaterial) {
       this.visitMaterials(chunk, (index) => {
         this.highestMaterial = Math.max(this.highestMaterial, index);
       });
