@@ -63,14 +63,18 @@ export function bundlePlugin() {
     configureVitest({ vitest }) {
       isWatching = vitest.config.watch;
     },
-    async resolveId(source, importer) {
-      if (isWatching || !importer || !(source.startsWith('.') || isAbsolute(source))) return undefined;
-      const id = resolve(importer, '..', source);
-      // A compiled program imports nothing, but Vite resolves the files that it was made from.
-      if (!id.startsWith(SOURCE) || importer.endsWith('?wasm')) return undefined;
-      files ??= bundle();
-      // Loaded by itself, it would have its own copy of the engine's state.
-      return (await files).get(id) ?? this.error(`${id} is not in the tests' bundle. Import it from a .ts file too.`);
+    resolveId: {
+      // Before the plugin for `?wasm`, which would resolve the file without that.
+      order: 'pre',
+      async handler(source, importer) {
+        if (isWatching || !importer || !(source.startsWith('.') || isAbsolute(source))) return undefined;
+        const id = resolve(importer, '..', source);
+        // A compiled program imports nothing, but Vite resolves the files that it was made from.
+        if (!id.startsWith(SOURCE) || importer.endsWith('?wasm')) return undefined;
+        files ??= bundle();
+        // Loaded by itself, it would have its own copy of the engine's state.
+        return (await files).get(id) ?? this.error(`${id} is not in the tests' bundle. Import it from a .ts file too.`);
+      },
     },
   };
 }
