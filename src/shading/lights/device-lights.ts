@@ -44,8 +44,8 @@ export class DeviceLights {
   constructor(private readonly scene: DeviceScene) {}
 
   /**
-   * The lights that may make a caustic or a hot spot, by the path tracer's ways to sample them: the first light and the
-   * others, if there are any lights, and then the emitters.
+   * The lights that may make a caustic or a hot spot, by the path tracer's ways to sample them: the first light if there
+   * is one, the others, and the emitters.
    */
   get photonSources(): PhotonSource[][] {
     const inDevice = (point: Vec3): Vec3 => subtract(point, this.scene.origin);
@@ -64,7 +64,7 @@ export class DeviceLights {
       // A convex body shows a quarter of its area, on average.
       intensity: emitter.power / 4,
     }));
-    const groups: PhotonSource[][] = analytic.length > 0 ? [analytic.slice(0, 1), analytic.slice(1)] : [];
+    const groups: PhotonSource[][] = analytic.length > 0 ? [analytic.slice(0, 1), analytic.slice(1)] : [[]];
     return [...groups, emitters].map((group) => group.filter(({ position }) => position || this.hasSpecular));
   }
 
