@@ -29,11 +29,15 @@ fn transmittance(medium: u32, ray: Ray, t: f32) -> vec3f {
   return bodyTransmittance(medium, t);
 }
 
+fn freePath(scattering: f32, u: f32) -> f32 {
+  return -log(max(u, 1e-20)) / max(scattering, 1e-30);
+}
+
 // Where a ray first scatters before `t`, if it does.
 fn sampleDistance(medium: u32, ray: Ray, t: f32, u: f32) -> MediumSample {
   if (medium != AIR) {
     let scattering = scatteringOf(medium);
-    let free = min(-log(max(u, 1e-20)) / max(scattering, 1e-30), t);
+    let free = min(freePath(scattering, u), t);
     let scatters = scattering > 0.0 && free < t;
     let end = select(t, free, scatters);
     return MediumSample(end, scatters, unabsorbed(medium, end), exp(-min(scattering * t, 80.0)));

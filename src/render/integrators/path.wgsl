@@ -12,7 +12,9 @@ import package::shading::color::{clampRadiance, luminance, maxChannel};
 import package::shading::lights::environment::environmentPdf;
 import package::shading::lights::light_bvh::emitterPdf;
 import package::shading::lights::lights::{intersectLight, lightAt, lightPmf, lights};
-import package::shading::medium::{AIR, MediumSample, hasFog, sampleDistance, singleScatteringAlbedo};
+import package::shading::medium::{
+  AIR, MediumSample, freePath, hasFog, sampleDistance, scatteringOf, singleScatteringAlbedo,
+};
 import package::shading::tracked_medium::TrackedMedium;
 import package::shading::vertex::{
   VERTEX_MEDIUM, VERTEX_SHADOW_CATCHER, VERTEX_SURFACE, Vertex, mediumVertex, spawnRay, surfaceVertex,
@@ -259,6 +261,11 @@ fn extendPath(path: ptr<function, Path>, vertex: Vertex, scattered: BsdfSample) 
   (*path).tolerance = vertex.tolerance;
   if (refracts) {
     (*path).medium = vertex.behind;
+  }
+  if (vertex.kind == VERTEX_MEDIUM && vertex.medium != AIR && vertex.medium == (*path).medium.body) {
+    // The next vertex's sample says where it will scatter again, so the ray need not look for the surface beyond that.
+    let u = sample2D(VERTEX_DIMENSIONS + MEDIUM_DIMENSION).x;
+    (*path).ray.far = 1.001 * freePath(scatteringOf(vertex.medium), u);
   }
   (*path).bsdfPdf = scattered.pdf;
   (*path).normal = vertex.normal;
