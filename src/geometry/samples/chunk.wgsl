@@ -8,15 +8,17 @@ import super::masks::{loadMask, maskBitOf, maskCount, maskHas, maskRank};
 const SURFACE_LEVEL: f32 = 127.5;
 const LEVELS_A_CELL: f32 = SURFACE_LEVEL / f32(BAND);
 
-// The four levels of the row of a brick that holds a sample. It has no branch, so a GPU can fetch several rows at once.
+// The four levels of the row of a brick that holds a sample.
 fn brickRowAt(chunk: u32, at: vec3i) -> u32 {
+  if (chunk == 0u) {
+    return 0xffffffffu;
+  }
   let brick = maskBitOf(at >> vec3u(2u));
   let listed = loadMask(chunk + SAMPLE_CHUNK_LISTED);
-  let isListed = maskHas(listed, brick) & (chunk != 0u);
-  let row = SAMPLE_CHUNK_BRICKS + BRICK_WORDS * maskRank(listed, brick) + (maskBitOf(at) >> 2u);
-  let word = poolWord(chunk + select(SAMPLE_CHUNK_SOLID + (brick >> 5u), row, isListed));
-  let isSolid = (((word >> (brick & 31u)) & 1u) != 0u) & (chunk != 0u);
-  return select(select(0xffffffffu, 0u, isSolid), word, isListed);
+  if (maskHas(listed, brick)) {
+    return poolWord(chunk + SAMPLE_CHUNK_BRICKS + BRICK_WORDS * maskRank(listed, brick) + (maskBitOf(at) >> 2u));
+  }
+  return select(0xffffffffu, 0u, maskHas(loadMask(chunk + SAMPLE_CHUNK_SOLID), brick));
 }
 
 // For a sample that is inside.

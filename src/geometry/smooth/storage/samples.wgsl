@@ -9,29 +9,24 @@ import package::geometry::voxel::trace::records::VoxelGrid;
 // The pool address of the chunk that holds a sample, or 0 if it is empty. The grid must show it.
 fn sampleChunkAt(grid: VoxelGrid, at: vec3i) -> u32 {
   let word = poolWord(grid.words + chunkOffset(grid, at));
-  let isStored = word < FIRST_EMPTY_WORD;
-  let chunk = poolWord(select(0u, grid.store + word + SURFACE_CHUNK_SAMPLES, isStored));
-  return select(0u, grid.store + chunk, isStored & (chunk != 0u));
-}
-
-fn sampleRowAt(grid: VoxelGrid, at: vec3i) -> u32 {
-  return brickRowAt(sampleChunkAt(grid, at), at);
-}
-
-// The rows at y, y + 1, and then the same at z + 1.
-fn fourRowsAt(grid: VoxelGrid, at: vec3i) -> vec4u {
-  return vec4u(
-    sampleRowAt(grid, at), sampleRowAt(grid, at + vec3i(0, 1, 0)),
-    sampleRowAt(grid, at + vec3i(0, 0, 1)), sampleRowAt(grid, at + vec3i(0, 1, 1)),
-  );
+  var chunk = 0u;
+  if (word < FIRST_EMPTY_WORD) {
+    chunk = poolWord(grid.store + word + SURFACE_CHUNK_SAMPLES);
+  }
+  return select(grid.store + chunk, 0u, chunk == 0u);
 }
 
 // The levels of `count` samples along x, up to four, from the low byte on.
 fn levelsFrom(grid: VoxelGrid, first: vec3i, count: i32) -> u32 {
+  var chunk = sampleChunkAt(grid, first);
   let skipped = 8u * u32(first.x & 3);
-  var levels = sampleRowAt(grid, first) >> skipped;
+  var levels = brickRowAt(chunk, first) >> skipped;
   if ((first.x & 3) + count > 4) {
-    levels |= sampleRowAt(grid, first + vec3i(3, 0, 0)) << (32u - skipped);
+    let next = first + vec3i(3, 0, 0);
+    if ((next.x & 15) < 4) {
+      chunk = sampleChunkAt(grid, next);
+    }
+    levels |= brickRowAt(chunk, next) << (32u - skipped);
   }
   return levels;
 }
@@ -45,12 +40,9 @@ struct Trilinear {
 }
 
 fn trilinearIn(grid: VoxelGrid, cell: vec3i) -> Trilinear {
-  let skipped = u32(cell.x & 3);
   var rows = vec4u(0u);
-  // The last cell of a row has its far side in the next brick.
-  for (var side = 0; side <= i32(skipped == 3u); side++) {
-    let words = fourRowsAt(grid, cell + vec3i(side, 0, 0));
-    rows |= select(words >> vec4u(8u * skipped), words << vec4u(8u), side == 1);
+  for (var row = 0; row < 4; row++) {
+    rows = vec4u(rows.yzw, levelsFrom(grid, cell + vec3i(0, row & 1, row >> 1u), 2));
   }
   let west = vec4f(vec4i(rows & vec4u(255u)));
   let alongX = vec4f(vec4i((rows >> vec4u(8u)) & vec4u(255u))) - west;
