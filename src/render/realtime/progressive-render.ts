@@ -6,7 +6,7 @@ import { PostProcessor } from '../post/post-processor.ts';
 import type { RenderScene } from '../render-scene.ts';
 import type { RenderSettings } from '../settings.ts';
 import type { Snapshot } from '../snapshot.ts';
-import { tracePhotons } from '../tracing/photon-pass.ts';
+import { preparePhotons, tracePhotons } from '../tracing/photon-pass.ts';
 import { compileFilm, compileSurfaces, type Integrator } from '../tracing/trace-film.ts';
 import type { Workspace } from '../workspace.ts';
 import type { LinearFrame, TemporalFrames } from './temporal-frames.ts';
@@ -16,8 +16,11 @@ const FADE_SAMPLES = 12;
 /** Post-processing costs as much as several samples, so the picture is shown again only once they have grown by this. */
 const SHOWING_GROWTH = 1.25;
 
-export const compileProgressive = (renderScene: RenderScene): Promise<Integrator[]> =>
-  Promise.all([compileFilm(renderScene, { pass: 'color', quality: 'final' }), compileSurfaces(renderScene)]);
+export function compileProgressive(renderScene: RenderScene): Promise<Integrator[]> {
+  const integrators = [compileFilm(renderScene, { pass: 'color', quality: 'final' }), compileSurfaces(renderScene)];
+  preparePhotons(renderScene);
+  return Promise.all(integrators);
+}
 
 /** The final picture of a view at rest, traced a slice in each frame. */
 export class ProgressiveRender {

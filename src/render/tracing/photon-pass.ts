@@ -48,8 +48,15 @@ type Slices<Result = void> = AsyncGenerator<void, Result>;
 /** The map that each scene on a device holds. */
 const built = new WeakMap<RenderScene, { key: string; document: object; isEdited(): boolean }>();
 
-export const compilePhotons = (renderScene: RenderScene): Promise<Kernel> =>
-  renderScene.kernel(PROGRAM, 'tracePhotons');
+const compilePhotons = (renderScene: RenderScene): Promise<Kernel> => renderScene.kernel(PROGRAM, 'tracePhotons');
+
+/** Lets a GPU compile the kernel beside the path tracer's, if the lights need it. `tracePhotons` reports a failure. */
+export function preparePhotons(renderScene: RenderScene): void {
+  const { device, lights } = renderScene;
+  if (device.info.kind === 'gpu' && mayHavePhotons(lights.photonSources, lights.hasSpecular)) {
+    compilePhotons(renderScene).catch(() => {});
+  }
+}
 
 class PhotonPass {
   readonly #size: SliceSize;

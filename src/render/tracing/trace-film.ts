@@ -17,7 +17,7 @@ import type { RenderScene } from '../render-scene.ts';
 import type { TraceRange } from '../renderer.ts';
 import { PREVIEW_SAMPLES, type RenderSettings } from '../settings.ts';
 import type { Workspace } from '../workspace.ts';
-import { tracePhotons } from './photon-pass.ts';
+import { preparePhotons, tracePhotons } from './photon-pass.ts';
 
 const PROGRAMS = {
   passes: {
@@ -120,8 +120,10 @@ export async function traceFilm(
   let deadline = Infinity;
   let reached = firstSample;
 
+  const hasPhotonPass = settings.pass === 'color' && settings.quality === 'final';
+  if (hasPhotonPass) preparePhotons(renderScene);
   const { slice, markFlat } = await compileFilm(renderScene, settings);
-  if (settings.pass === 'color' && settings.quality === 'final') {
+  if (hasPhotonPass) {
     for await (const _ of tracePhotons(renderScene, settings, milliseconds)) if (signal?.aborted) break;
   }
 
