@@ -7,12 +7,20 @@ import { build } from 'rolldown';
 import { nodeImagePlugin } from '../../scripts/node-plugin.ts';
 import { sourcePlugins } from '../../scripts/plugins.ts';
 import { hashOfSources, importsIn } from '../../scripts/sources.ts';
+import { parseWgsl } from '../../scripts/wgsl-module.ts';
+import { fileOfImport } from '../../scripts/wgsl-plugin.ts';
 
 const SOURCE = resolve('src') + sep;
 const CACHE = resolve('.cache/tests');
 const HOUR = 3_600_000;
 
 const nameOf = (id) => relative(SOURCE, id).replace('?', '.');
+
+/** A WGSL file outside src/ imports from it too. */
+function withWgslImports(id) {
+  if (id.startsWith(SOURCE) || !id.endsWith('.wgsl')) return [id];
+  return parseWgsl(readFileSync(id, 'utf8'), id).imports.flatMap((item) => withWgslImports(fileOfImport(item, id)));
+}
 
 /** A recent one may be in use by another run. */
 function removeOldBundles() {
@@ -23,9 +31,8 @@ function removeOldBundles() {
 
 /** Makes an entry of each module that is imported from outside src/, and gives their files by id. */
 async function bundle() {
-  const ids = importsIn(['test', 'bench', 'scripts']).filter(
-    (id) => id.startsWith(SOURCE) && existsSync(id.split('?')[0]),
-  );
+  const imported = importsIn(['test', 'bench', 'scripts']).filter((id) => existsSync(id.split('?')[0]));
+  const ids = [...new Set(imported.flatMap(withWgslImports))].filter((id) => id.startsWith(SOURCE));
   const key = createHash('sha256')
     .update([hashOfSources(), ids, readFileSync(import.meta.filename)].join())
     .digest('hex');
@@ -73,7 +80,7 @@ export function bundlePlugin() {
         if (!id.startsWith(SOURCE) || importer.endsWith('?wasm')) return undefined;
         files ??= bundle();
         // Loaded by itself, it would have its own copy of the engine's state.
-        return (await files).get(id) ?? this.error(`${id} is not in the tests' bundle. Import it from a .ts file too.`);
+        return (await files).get(id) ?? this.error(`${id} is not in the tests' bundle. Import it by a relative path.`);
       },
     },
   };
