@@ -20,6 +20,7 @@ import {
   volumeOf,
 } from '../../mesh/manifold.ts';
 import { type Mesh, type PlacedMesh, sumOver } from '../../mesh/mesh.ts';
+import { lostInClear } from '../../mesh/scene/lost-in-clear.ts';
 import { groupParts } from '../../mesh/scene/mesh-parts.ts';
 import type { PartNodes } from '../../mesh/scene/part-nodes.ts';
 import { type SceneMeshOptions, sceneMeshes } from '../../mesh/scene/scene-meshes.ts';
@@ -117,6 +118,7 @@ export async function meshesToWrite(request: WriteRequest, conventions: Conventi
   const nodes = nodesIn([...document.objects, ...Object.values(document.definitions ?? {})]);
   const names = [...written, ...trees.map(({ region }) => region)].map(({ name }) => name);
   const lost = [...lostLooks(nodes, written, conventions), ...lostNames(nodes, names, conventions)];
+  if (conventions.keeps?.includes('transmission')) lost.push(...lostInClear(document));
   const objects = grouped?.objects ?? [[...meshes.keys()]];
   return {
     ...final,

@@ -6,6 +6,7 @@ import { findSurfaces } from '../../geometry/sdf/device/host-tapes.ts';
 import type { VoxelWorld } from '../../geometry/voxel/world.ts';
 import { sizeOf } from '../../math/bounds.ts';
 import { ZERO } from '../../math/vector.ts';
+import { lostInClear } from '../../mesh/scene/lost-in-clear.ts';
 import { lostByResampling } from '../../mesh/scene/scene-to-voxels.ts';
 import { materialCounts } from '../cells/census.ts';
 import { lostInPlainCube } from '../cells/flat-color.ts';
@@ -112,6 +113,7 @@ export const writeVox: Writer = async ({ document, options, warn, signal }) => {
   if (base && !layout.keepsSpace) dropped.push('position and scale');
   if (base) dropped.push(...base.lostMotion(document, layout));
   if (layout.hidesShapes) dropped.push('hidden shapes');
+  dropped.push(...lostInClear(document));
   const shown = all.filter(({ hidden }) => !hidden);
   const countOf = (world: VoxelWorld): number =>
     world === base?.placed?.world ? world.count : sum(counts.get(world)?.values() ?? []);

@@ -4,6 +4,7 @@ import { Orientation } from '../../../geometry/voxel/edit/orientation.ts';
 import { turnState } from '../../../geometry/voxel/edit/turn-state.ts';
 import type { WorldSource } from '../../../geometry/voxel/source.ts';
 import { sizeOf } from '../../../math/bounds.ts';
+import { lostInClear } from '../../../mesh/scene/lost-in-clear.ts';
 import { type GridRegion, lostByResampling } from '../../../mesh/scene/scene-to-voxels.ts';
 import { materialCounts } from '../../cells/census.ts';
 import type { WriteRequest, WriterResult } from '../../common/format.ts';
@@ -79,6 +80,7 @@ export function outcomeOf(request: WriteRequest, assembly: Assembly, { removed, 
     ...(others.some(hasUnturnedBlocks) ? [UNTURNED] : []),
     ...(pasted.some(({ dataVersion }) => dataVersion !== version) ? ['the data version of pasted block entities'] : []),
     ...(builds.length > 0 ? lostByResampling(others) : []),
+    ...lostInClear(request.document),
   ];
   const table = new StateTable();
   for (const state of states.values()) table.numberOf(state);

@@ -96,6 +96,7 @@ class Contacts {
   constructor(
     private readonly list: StepList,
     private readonly grown: Parts['grown'],
+    private readonly contact: number,
   ) {}
 
   extentOf(step: number): number {
@@ -124,7 +125,7 @@ class Contacts {
   }
 
   #gapOf(a: number, b: number): number {
-    return CONTACT * Math.min(this.extentOf(a), this.extentOf(b));
+    return this.contact * Math.min(this.extentOf(a), this.extentOf(b));
   }
 
   #roomOf(step: number): number {
@@ -157,13 +158,13 @@ function bodiesOf({ list, data }: SdfField, clear: readonly number[], contacts: 
   return [...bodies.values()];
 }
 
-/** Undefined unless a clear shape touches one of another material. */
-export function findImmersed(field: SdfField): Immersed | undefined {
+/** Undefined unless a clear shape touches one of another material. With `mustOverlap`, to rest on one is not enough. */
+export function findImmersed(field: SdfField, { mustOverlap = false } = {}): Immersed | undefined {
   if (!field.data.hasTransmission) return undefined;
   const { list } = field;
   const { clear, opaque, grown } = partsOf(field);
   if (clear.length === 0) return undefined;
-  const contacts = new Contacts(list, grown);
+  const contacts = new Contacts(list, grown, mustOverlap ? -CONTACT : CONTACT);
   const isNear = contacts.nearnessTo(clear);
   const hasOpaque = contacts.anyTouch(opaque.filter(isNear), clear);
 
