@@ -57,6 +57,26 @@ test('after any edit, the steps are those of a fresh field', () => {
   }
 });
 
+test('after every shape has moved, the steps and the lights are those of a fresh field', () => {
+  const random = seededRandom(1);
+  const moved = (node) =>
+    node.children
+      ? { ...node, children: node.children.map(moved) }
+      : { ...node, position: random() < 0.1 ? undefined : [random(), 1e12 ** random(), random()] };
+  const others = [{ type: 'plane' }, { type: 'box', material: { emission: 1 } }, { type: 'torus', scale: [1, 2, 3] }];
+  for (let seed = 1; seed <= 6; seed++) {
+    let objects = [...randomObjects(seed, 20, { rare: true }), { type: 'group', children: others }];
+    const field = flattened({ objects });
+    for (let move = 0; move < 3; move++) {
+      objects = objects.map(moved);
+      field.update({ objects });
+      const fresh = flattened({ objects });
+      expect(describeSteps(field)).toEqual(describeSteps(fresh));
+      expect(field.emissiveShapes()).toEqual(fresh.emissiveShapes());
+    }
+  }
+});
+
 test('changing one radius rewrites one step', () => {
   const children = Array.from({ length: 2000 }, (_, x) => ({ type: 'sphere', position: [x, 0, 0], blend: 0.1 }));
   const field = flattened({ objects: [{ type: 'group', children }] });

@@ -69,10 +69,16 @@ interface Position {
   readonly stack: number;
 }
 
-function differsOnlyInChildren(a: SdfNode | undefined, b: SdfNode): boolean {
-  if (a?.type !== 'group' || b.type !== 'group') return false;
-  const keys = Object.keys({ ...a, ...b }) as (keyof SdfNode | 'children')[];
-  return keys.every((key) => key === 'children' || a[key] === b[key]);
+function differsOnlyIn(changed: 'children' | 'position', a: SdfNode, b: SdfNode): boolean {
+  let unmatched = 0;
+  for (const key in b) {
+    const value = b[key as keyof SdfNode];
+    if (key === changed || value === undefined) continue;
+    if (value !== a[key as keyof SdfNode]) return false;
+    unmatched--;
+  }
+  for (const key in a) if (key !== changed && a[key as keyof SdfNode] !== undefined) unmatched++;
+  return unmatched === 0;
 }
 
 /** Whether the children that a fold keeps through an edit would be written as they were. */
@@ -154,6 +160,7 @@ export class Flattener {
     const { list } = this.writer;
     const { place: start, oldEnd } = editor;
     const editAt = diffChildren(before, children);
+    const mayShift = before.length === children.length && !zones?.size;
     for (let oldIndex = 0, index = 0; oldIndex < before.length || index < children.length; ) {
       const old = before[oldIndex];
       const child = children[index];
@@ -163,6 +170,11 @@ export class Flattener {
         const count = this.#keepRun(before, oldIndex, children, index, position.parent);
         oldIndex += count;
         index += count;
+        continue;
+      }
+      if (mayShift && this.#shift(old, child, scopeOf(index))) {
+        oldIndex++;
+        index++;
         continue;
       }
       const edit = old === child ? 'replace' : editAt(oldIndex, index);
@@ -185,6 +197,15 @@ export class Flattener {
         for (let earlier = start; earlier < place; earlier++) list.touch(editor.stepAt(earlier));
       }
     }
+  }
+
+  /** Moves the step of a shape whose position is all that changed. False if it must be written anew. */
+  #shift(old: SdfNode, node: SdfNode, { frame, zone }: Scope): boolean {
+    const [step, { emissive }] = [this.#editor.oldStep(), this.findings];
+    if (zone || (emissive.size > 0 && emissive.has(step)) || !differsOnlyIn('position', old, node)) return false;
+    if (!this.writer.shift(step, frame, node.position ?? ZERO)) return false;
+    this.writer.list.nodes[this.#editor.take()] = node;
+    return true;
   }
 
   /** Keeps children for as long as they are the same, and returns how many that was. */
@@ -244,7 +265,7 @@ export class Flattener {
       position.fresh ||
       (scope.zone !== undefined && isUneven(node)) ||
       modifierCount > 0 ||
-      !differsOnlyInChildren(before, node);
+      !(before?.type === 'group' && differsOnlyIn('children', before, node));
     const write = (written: SdfNode, around: Scope, by: Join, starts: boolean, at: Position): void =>
       this.#body(written, modifierCount, { ...around, frame: around.frame.placed(written) }, by, starts, {
         ...at,

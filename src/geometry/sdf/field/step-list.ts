@@ -75,6 +75,8 @@ export class StepList {
   tapeWords = new Uint32Array(0);
   /** For each shape, the box in device space outside which it cannot matter. Six numbers a step. */
   boxes = new Float64Array(0);
+  /** The same, from the shape's position. */
+  ownBoxes = new Float64Array(0);
   /** The node that starts at each step, how many steps it has, its parent's first step, and its index there. */
   readonly nodes: (SdfNode | undefined)[] = [];
   sizes = new Int32Array(0);
@@ -226,6 +228,7 @@ export class StepList {
     this.floats = new Float32Array(this.words.buffer);
     this.tapeWords = grown(this.tapeWords, capacity);
     this.boxes = grown(this.boxes, 6 * capacity);
+    this.ownBoxes = grown(this.ownBoxes, 6 * capacity);
     this.sizes = grown(this.sizes, capacity);
     this.parents = grown(this.parents, capacity);
     this.indices = grown(this.indices, capacity);

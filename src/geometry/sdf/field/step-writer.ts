@@ -10,7 +10,7 @@ import type { Zone } from './blend-zones.ts';
 import type { DataTable, WarpChain } from './data-table.ts';
 import type { Frame } from './frame.ts';
 import { HARD_UNION, type Join } from './join.ts';
-import { JOIN, KIND, NAMED_MATERIAL, REDISTANCE_FORMULA, Step, WORD, wordFor } from './step.ts';
+import { JOIN, KIND, kindOf, NAMED_MATERIAL, REDISTANCE_FORMULA, Step, WORD, wordFor } from './step.ts';
 import { boundsOfBox, type StepList } from './step-list.ts';
 import type { Surface } from './surfaces.ts';
 
@@ -46,6 +46,13 @@ const AT = Step.offsets;
 const ROWS = [AT.rowX, AT.rowY, AT.rowZ];
 const AXES = ROWS.map((_, row) => perAxis((axis) => Number(axis === row)));
 
+/** By formula: whether a step's position is its node's, and it has nothing else that depends on that. */
+const SHIFTABLE = shapes.map(({ data, origin, isHalfSpace }) => !data && !origin && !isHalfSpace);
+
+/** One coordinate of `transformPoint`. */
+const placeOn = (axis: number, matrix: Transform, point: Vec3): number =>
+  matrix[axis] * point[0] + matrix[4 + axis] * point[1] + matrix[8 + axis] * point[2] + matrix[12 + axis];
+
 export class StepWriter {
   readonly usage: Usage = { shapes: new Set(), formulas: new Set(), modifiers: false, rareJoins: false, stack: 0 };
 
@@ -68,6 +75,20 @@ export class StepWriter {
     return isSmoothShape(node)
       ? this.#smoothShape(step, node, position, scope, join)
       : this.#shape(step, node, position, scope, join);
+  }
+
+  /** Moves a step that is a whole node to a position in its parent's frame. False if it is of no plain shape. */
+  shift(step: number, { outerFromNode }: Frame, position: Vec3): boolean {
+    const { list } = this;
+    const word = list.tapeWords[step];
+    if (kindOf(word) >= KIND.WARPED || list.sizes[step] !== 1 || !SHIFTABLE[kindOf(word)]) return false;
+    const record = list.write(step, word);
+    for (let axis = 0, at = 6 * step; axis < 3; axis++, at++) {
+      const place = placeOn(axis, outerFromNode, position);
+      list.floats[record + AT.position + axis] = place;
+      list.setSides(step, axis, place + list.ownBoxes[at], place + list.ownBoxes[at + 3]);
+    }
+    return true;
   }
 
   /** If only strokes have changed the step, the space that they touched counts as changed, and not its whole box. */
@@ -164,8 +185,7 @@ export class StepWriter {
     const record = this.list.write(step, wordFor(step, kind, join) | (rows ? WORD.ORIENTED : 0));
     const { words, floats } = this.list;
     for (let axis = 0; axis < 3; axis++) {
-      const turned = matrix[axis] * position[0] + matrix[4 + axis] * position[1] + matrix[8 + axis] * position[2];
-      floats[record + AT.position + axis] = matrix[12 + axis] + turned;
+      floats[record + AT.position + axis] = placeOn(axis, matrix, position);
       for (let column = 0; rows && column < 3; column++) floats[record + ROWS[axis] + column] = rows[3 * axis + column];
     }
     words[record + AT.formula] = formula;
@@ -178,15 +198,18 @@ export class StepWriter {
   /** `transformBounds` of the moved and inflated bounds, straight into the list. */
   #box(step: number, matrix: Transform, position: Vec3, { min, max }: Bounds, reach: number): void {
     for (let axis = 0; axis < 3; axis++) {
-      let low = matrix[12 + axis];
-      let high = low;
+      let low = 0;
+      let high = 0;
       for (let column = 0; column < 3; column++) {
         const weight = matrix[4 * column + axis];
         if (weight === 0) continue;
-        low += weight * (position[column] + (weight > 0 ? min[column] - reach : max[column] + reach));
-        high += weight * (position[column] + (weight > 0 ? max[column] + reach : min[column] - reach));
+        low += weight * (weight > 0 ? min[column] - reach : max[column] + reach);
+        high += weight * (weight > 0 ? max[column] + reach : min[column] - reach);
       }
-      this.list.setSides(step, axis, low, high);
+      this.list.ownBoxes[6 * step + axis] = low;
+      this.list.ownBoxes[6 * step + axis + 3] = high;
+      const place = placeOn(axis, matrix, position);
+      this.list.setSides(step, axis, place + low, place + high);
     }
   }
 
