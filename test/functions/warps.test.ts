@@ -99,7 +99,7 @@ test("a warp's bounds are found, and its mistakes are named", async () => {
   const { min, max } = new Scene(stretched).bounds();
   expect(largest([...min, ...max], (side, at) => Math.abs(side - [0, -1.5, -1, 6, 1.5, 1][at]))).toBeLessThan(0.08);
   const endless = new Scene(box(1).modify(await warp(['mod(x, 2) - 1', 'y', 'z'])));
-  expect(() => endless.bounds()).toThrow(/endless.*"bounds"/);
+  expect(() => endless.bounds()).toThrow(/endless.*Set its bounds/);
   const broken = { objects: [{ type: 'box', modifiers: [{ type: 'warp', formula: ['x', 'y +', 'z'] }] }] };
   await expect(load(new TextEncoder().encode(JSON.stringify(broken)))).rejects.toThrow(
     /modifiers\[0\].formula\[1\]: line 1, column 4/,

@@ -17,7 +17,8 @@ async function openScene(objects, more = {}) {
 }
 
 const ball = (name, position, more) => ({ type: 'sphere', name, radius: 0.3, position, ...more });
-const keys = (...values) => values.map((value, time) => ({ time, value }));
+/** Playback follows the clock, so they are far enough apart for a busy machine to drag before the ball moves. */
+const keys = (...values) => values.map((value, index) => ({ time: 10 * index, value }));
 
 describe.skipIf(!hasBrowser)('the outliner', () => {
   test('rearranges without changing the picture, or asks first', async () => {
@@ -106,7 +107,7 @@ describe.skipIf(!hasBrowser)('keyframes', () => {
     const animate = { position: keys([0, 0, 0], [0, 0.2, 0], [0, 0.4, 0], [0, 0.3, 0]), radius: keys(0.6) };
     const gold = { color: '#ffc861', metalness: 1, animate: { roughness: keys(0, 1) } };
     const user = await openScene([ball('ball', [9, 9, 9], { animate, material: 'gold' })], { materials: { gold } });
-    const key = (time) => user.button(`ball · position at ${time} s`);
+    const key = (index) => user.button(`ball · position at ${10 * index} s`);
     const node = async () => (await user.saved()).objects[0];
     const times = async () => (await node()).animate.position.map(({ time }) => time);
     await user.click('Timeline');
@@ -129,15 +130,15 @@ describe.skipIf(!hasBrowser)('keyframes', () => {
     });
 
     await key(2).click();
+    await user.set({ 'Time in seconds': 0.5 });
     await user.press('Space');
     await user.button('Pause').waitFor();
-    await user.set({ 'Time in seconds': 0.5 });
     const [x, y] = await user.middleOf(user.page.locator('[data-handle="x"]'));
     await user.drag([x, y], [x + 60, y], 8);
     await user.click('Add box');
     await user.press('Space');
     await user.button('Play').waitFor();
-    const added = (await times()).filter((time) => time !== 2 && time !== 3);
+    const added = (await times()).filter((time) => time !== 20 && time !== 30);
     expect([added.length, await user.names()]).toEqual([1, ['ball', 'Box']]);
     expect(String(added[0])).toMatch(/^\d(\.\d\d?)?$/);
 
