@@ -179,9 +179,12 @@ function usePlayback(): void {
   useLayoutEffect(() => () => setter(isPlaying)(false), []);
   useSignalEffect(() => {
     if (!isPlaying.value || gesture.value) return;
-    const origin = performance.now() - 1000 * time.peek();
+    let last = performance.now();
     let request = requestAnimationFrame(function advance() {
-      setTime(((performance.now() - origin) / 1000) % (currentScene().duration || length.peek()));
+      const now = performance.now();
+      // It goes on from wherever the playhead has been put.
+      setTime((time.peek() + (now - last) / 1000) % (currentScene().duration || length.peek()));
+      last = now;
       request = requestAnimationFrame(advance);
     });
     return () => {

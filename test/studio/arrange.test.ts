@@ -142,6 +142,12 @@ describe.skipIf(!hasBrowser)('keyframes', () => {
     expect([added.length, await user.names()]).toEqual([1, ['ball', 'Box']]);
     expect(String(added[0])).toMatch(/^\d(\.\d\d?)?$/);
 
+    await user.click('Play');
+    await user.set({ 'Time in seconds': 12 });
+    await user.page.evaluate('new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))');
+    await user.click('Pause');
+    expect(Number(await user.field('Time in seconds').inputValue())).toBeGreaterThanOrEqual(12);
+
     await user.pick('ball');
     for (const key of ['Space', 't', 'Space']) await user.press(key);
     await user.click('Pause');
