@@ -1,5 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { box, circle, cone, extrude, extrudeAlong, loft, polygon, rectangle, revolve, tube } from '../../src/index.ts';
+import {
+  box,
+  circle,
+  cone,
+  extrude,
+  extrudeAlong,
+  loft,
+  polygon,
+  rectangle,
+  revolve,
+  Scene,
+  tube,
+} from '../../src/index.ts';
 import { seededRandom } from '../support/random.ts';
 import { gap, largest, pointsAround, sample, valuesAt } from './sample.ts';
 
@@ -94,6 +106,20 @@ describe('loft', () => {
     const values = await valuesOf(loft([star.scale(1.5), star.scale(0.5)], 200), points);
     const truths = await valuesOf(extrude(star, 200), points);
     expect(largest(values, (value, at) => Math.abs(value - truths[at]))).toBeLessThan(1e-4);
+  });
+
+  test('a ray that grazes one ridge hits the next exactly', () => {
+    const corner = (_, at) => [Math.cos, Math.sin].map((of) => of((at * Math.PI) / 5) * (at % 2 ? 0.4 : 1));
+    const star = polygon(Array.from({ length: 10 }, corner));
+    const scene = new Scene(loft([star, circle(0.5), star.rotate(35)], 2.4).scale([1.6, 0.4, 1]));
+    const random = seededRandom(3);
+    const errors = Array.from({ length: 1500 }, () => {
+      const origin = [random(-4, 4), random(-1, 1), random(-4, 4)];
+      const direction = origin.map((value) => random(-0.5, 0.5) - value);
+      const hit = scene.raycast(origin, direction);
+      return hit ? Math.abs(scene.distance(hit.position)) / hit.distance : 0;
+    });
+    expect(Math.max(...errors)).toBeLessThan(5e-5);
   });
 
   test('profiles that cannot be matched are refused', () => {

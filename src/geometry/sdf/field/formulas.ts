@@ -48,6 +48,12 @@ const LIPSCHITZ_BOUND = 'return value - vec2f(0.0, sign(reach.w) * length(reach.
 
 const NEEDS_ONLY_SIGN = 'sdfSteps[step].margin == 0.0';
 
+/**
+ * A ray stops where a bound has passed 0 by the field's rounding error, which after a long cast is deep in the solid. So
+ * a cast's bound falls by this much more, and a short step crosses the surface.
+ */
+const CAST_SLACK = 'sign(value) * 1e-4 * length(p)';
+
 const changedBy = (change: string): string =>
   `return value + vec2f(0.0, clamp(${change}, -length(reach.xyz), length(reach.xyz)));`;
 
@@ -67,7 +73,8 @@ return vec2f(value, ${distanceOf(shape, '(p + reach.xyz)')});`;
   if (shape.bound === 'sign') return `if (${NEEDS_ONLY_SIGN}) { ${changedBy(change)} } ${LIPSCHITZ_BOUND}`;
   if (!shape.cast) return changedBy(change);
   const share = `max(${shape.type}Cast(p / size.x, reach.xyz / size.x, stepData(step)), 1e-12)`;
-  return `if (${NEEDS_ONLY_SIGN} && value * reach.w > 0.0) { ${changedBy(`-value / ${share}`)} } ${changedBy(change)}`;
+  const cast = changedBy(`-(value + ${CAST_SLACK}) / ${share}`);
+  return `if (${NEEDS_ONLY_SIGN} && value * reach.w > 0.0) { ${cast} } ${changedBy(change)}`;
 }
 
 const inlinedBoundOf = (shape: Shape): string =>
