@@ -2,9 +2,6 @@
 import type { Vec2 } from '../math/vector.ts';
 import { TILE } from './handover.ts';
 
-/** The longest side of a texture that every WebGPU device takes. */
-const LONGEST_SIDE = 8192;
-
 export interface Atlas {
   readonly tileSize: Vec2;
   /** Tiles fill it row by row. */
@@ -22,8 +19,8 @@ export function atlasOf(tileSize: Vec2, lights: number): Atlas {
   return layouts.reduce((best, next) => (Math.max(...next.size) < Math.max(...best.size) ? next : best));
 }
 
-/** A frame's size, shrunk if its atlas would be too large. */
-export function fittingAtlas([width, height]: Vec2, lights: number): Vec2 {
-  const factor = Math.min(LONGEST_SIDE / Math.max(...atlasOf([width, height], lights).size), 1);
+/** A frame's size, shrunk if a side of its atlas would be too long. */
+export function fittingAtlas([width, height]: Vec2, lights: number, longestSide: number): Vec2 {
+  const factor = Math.min(longestSide / Math.max(...atlasOf([width, height], lights).size), 1);
   return [Math.max(Math.floor(width * factor), 1), Math.max(Math.floor(height * factor), 1)];
 }

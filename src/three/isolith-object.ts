@@ -15,7 +15,7 @@ import { EnvironmentReader } from './environment.ts';
 import { castsShadow, isSameLighting, type Lighting, lightingOf, lightsIn, type ShadowLight } from './lights.ts';
 import { type FrameMaterial, Placement } from './material.ts';
 import { RelitScene } from './relit-scene.ts';
-import { isWebGL, isWebGPU, leaseFor, routeBetween, type ThreeRenderer } from './renderer.ts';
+import { isWebGL, isWebGPU, leaseFor, longestSideFor, routeBetween, type ThreeRenderer } from './renderer.ts';
 import { type ShadowView, shadowViewsOf } from './shadow-views.ts';
 import { Tracer } from './tracer.ts';
 
@@ -242,7 +242,7 @@ export class IsolithObject extends THREE.Mesh<THREE.BufferGeometry, THREE.Materi
     home.material ??= await materialFor(renderer, this.#placement);
     if (home.tracer?.device !== device) {
       home.tracer?.dispose();
-      home.tracer = await Tracer.open(device, routeBetween(device, renderer));
+      home.tracer = await Tracer.open(device, routeBetween(device, renderer), longestSideFor(renderer));
     }
     if (this.#options.lighting !== 'own') await this.#environment.read(renderer, rootOf(this));
     await home.tracer.catchUp();

@@ -18,6 +18,15 @@ export const isWebGPU = (renderer: ThreeRenderer): renderer is WebGPURenderer =>
 const ownDeviceOf = (renderer: ThreeRenderer): GPUDevice | undefined =>
   isWebGL(renderer) ? undefined : (renderer.backend as { device?: GPUDevice }).device;
 
+/** Every WebGPU device takes textures this long. */
+const LONGEST_WEBGPU_SIDE = 8192;
+
+/** The longest side of a texture that can be handed to it. WebGL on a phone may stop at 4096. */
+export function longestSideFor(renderer: ThreeRenderer): number {
+  const gl = ownDeviceOf(renderer) ? undefined : (renderer.getContext() as WebGL2RenderingContext);
+  return Math.min(gl?.getParameter(gl.MAX_TEXTURE_SIZE) ?? Infinity, LONGEST_WEBGPU_SIDE);
+}
+
 /** three's device is shared only if it can bind this much. WebGPU's default of 128 MiB holds no whole 1080p film. */
 const SHARED_BINDING_BYTES = 2 ** 29;
 

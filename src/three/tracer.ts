@@ -33,15 +33,17 @@ export class Tracer {
     private readonly renderer: DeviceRenderer,
     private readonly texture: FrameTexture,
     readonly shadows: ShadowMaps,
+    private readonly longestSide: number,
   ) {}
 
-  static async open(device: Device, route: Route): Promise<Tracer> {
+  static async open(device: Device, route: Route, longestSide: number): Promise<Tracer> {
     const kernels = await compilePacking(device);
     const renderer = await openRenderer(async () => device, { device });
     return new Tracer(
       renderer,
       new FrameTexture(device, route, kernels),
       new ShadowMaps(device, route, kernels.shadowMap),
+      longestSide,
     );
   }
 
@@ -75,7 +77,7 @@ export class Tracer {
     const { renderer, device } = this;
     if (this.#isEditedInPlace()) this.#revision++;
     this.#isEditedInPlace = renderer.drawnScene?.geometry.watchEdits() ?? (() => true);
-    const [width, height] = fittingAtlas([options.width, options.height], options.lightAovs ?? 0);
+    const [width, height] = fittingAtlas([options.width, options.height], options.lightAovs ?? 0, this.longestSide);
     const frame = await renderer.draw(scene, { ...options, width, height, camera: camera.matrices, film: FILM });
     const drawn = renderer.drawnScene;
     if (drawn?.snapshot) {

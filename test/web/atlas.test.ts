@@ -15,10 +15,12 @@ test('an atlas fits any device, and only extreme frames shrink for that', () => 
     [16_000, 1],
   ]) {
     for (let lights = 0; lights <= 4; lights++) {
-      expect(Math.max(...atlasOf(fittingAtlas(size, lights), lights).size)).toBeLessThanOrEqual(8192);
+      for (const side of [4096, 8192]) {
+        expect(Math.max(...atlasOf(fittingAtlas(size, lights, side), lights).size)).toBeLessThanOrEqual(side);
+      }
     }
   }
-  expect(fittingAtlas([3840, 2160], 3)).toEqual([3840, 2160]);
+  expect(fittingAtlas([3840, 2160], 3, 8192)).toEqual([3840, 2160]);
 });
 
 test("a path-traced frame keeps the last real-time frame's share of a light, at its own size", async () => {
