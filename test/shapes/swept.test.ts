@@ -119,7 +119,7 @@ describe('loft', () => {
       const hit = scene.raycast(origin, direction);
       return hit ? Math.abs(scene.distance(hit.position)) / hit.distance : 0;
     });
-    expect(Math.max(...errors)).toBeLessThan(5e-5);
+    expect(Math.max(...errors)).toBeLessThan(1e-5);
   });
 
   test('profiles that cannot be matched are refused', () => {
