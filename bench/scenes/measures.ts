@@ -1,6 +1,6 @@
 // What is measured on one scene. It uses only the public API, so that it also runs against other versions.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { BytePicture, Camera, Renderer, Scene } from '../../src/index.ts';
+import type { BytePicture, Camera, Frame, Renderer, Scene } from '../../src/index.ts';
 import { type Context, figure, type Row } from '../suite.ts';
 import { cpuMilliseconds, median } from '../timing.ts';
 import { FRAMES_A_SWING, orbitingCamera } from '../workloads/scenes.ts';
@@ -61,15 +61,17 @@ function drag({ renderer, scene }: Subject, size: Size): (frames: number) => Pro
 /** Draws a first frame, and with `tracesPaths` rests until the path tracer shows. Returns when each was done. */
 export async function start(subject: Subject, tracesPaths: boolean): Promise<number[]> {
   const { renderer, scene } = subject;
-  const draw = async (): Promise<number> => {
-    const { samples } = await renderer.draw(scene, planOf(subject).small);
+  const draw = async (): Promise<Frame> => {
+    const frame = await renderer.draw(scene, planOf(subject).small);
     await renderer.device.finish();
-    return samples;
+    return frame;
   };
   await draw();
   const firstFrame = performance.now();
+  // Kernels that were still compiling would slow the frames of other scenes.
+  while ((await draw()).compiling) await sleep(DISPLAY_INTERVAL_MS);
   if (!tracesPaths) return [firstFrame];
-  while ((await draw()) === 0) await sleep(DISPLAY_INTERVAL_MS);
+  while ((await draw()).samples === 0) await sleep(DISPLAY_INTERVAL_MS);
   return [firstFrame, performance.now()];
 }
 
