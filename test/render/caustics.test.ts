@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { mergeFilms, Scene } from '../../src/index.ts';
+import { mayHavePhotons } from '../../src/render/tracing/photon-sources.ts';
 import { DARK, differences, LAMBERT, mean, pixelAt, RAW, useRenderer } from './support.ts';
 
 const renderer = useRenderer();
@@ -115,6 +116,14 @@ test('a lamp close to a wall lights the floor with no fireflies, and loses nothi
   // Half of the lamp's flux meets the wall, which sends it on as a Lambert source of twice the lamp's intensity.
   expect(mean(bounced) / mean(direct)).toBeCloseTo(1 + 2 * Math.SQRT1_2, 1);
   expect(Math.max(...bounced.data) / mean(bounced)).toBeLessThan(1.5);
+});
+
+test('a sun needs the photon kernel only with glass or a mirror, and a lamp always', () => {
+  const [distant, lamp] = [{}, { position: [0, 1, 0] }];
+  const needs = (groups) => [false, true].map((hasSpecular) => mayHavePhotons(groups, hasSpecular));
+  expect(needs([[distant], [], []])).toEqual([false, true]);
+  expect(needs([[distant], [lamp], []])).toEqual([true, true]);
+  expect(needs([[], [], []])).toEqual([false, false]);
 });
 
 test.each(['preview', 'final'])(

@@ -23,9 +23,11 @@ type Groups = readonly (readonly PhotonSource[])[];
 
 const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
-/** Without glass or a mirror, only the lights of small groups are probed, for hot spots. */
+/** Without glass or a mirror, only the lights of small groups are probed, for hot spots, which a sun cannot make. */
 export const mayHavePhotons = (groups: Groups, hasSpecular: boolean): boolean =>
-  groups.some(({ length }) => length > 0 && (hasSpecular || length <= FEW));
+  groups.some((group) =>
+    hasSpecular ? group.length > 0 : group.length <= FEW && group.some(({ position }) => position),
+  );
 
 /** `techniques` has a bit for each group that sends photons. */
 export function choosePhotonSources(
