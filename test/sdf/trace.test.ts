@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DeviceSdf } from '../../src/geometry/sdf/device/device-sdf.ts';
 import { chooseAnalytic } from '../../src/geometry/sdf/tree/analytic-shapes.ts';
+import { unboundedTape } from '../../src/geometry/sdf/tree/bins.ts';
 import { describeOnDevices } from '../support/devices.ts';
 import { seededRandom } from '../support/random.ts';
 import { edited } from './edits.ts';
@@ -62,6 +63,36 @@ describeOnDevices('sphere tracing', (device) => {
       const wrong = hits.filter(({ t }, index) => !sameDepth(t, unpruned[index].t, 2e-3 * Math.max(t, 1)));
       expect(wrong.length / rays.length).toBeLessThan(0.005);
       if (count < 1000) expect(sdf.tree.plan.prunes).toBe(false);
+    }
+  });
+
+  test('an endless shape that a bounded one masks is traced only near that, through edits too', async () => {
+    const floor = { type: 'plane', position: [0, -0.6, 0] };
+    const rods = { type: 'cylinder', radius: 0.08, modifiers: [{ type: 'repeat', spacing: [0.3, 0, 0.3] }] };
+    const ball = (x) => ({ type: 'sphere', radius: 0.6, position: [x, 0, 0] });
+    const masked = (mask, keys) => ({ type: 'group', children: [rods, { ...mask, op: 'intersect' }], ...keys });
+    const scenes = [
+      [true, masked(ball(0))],
+      [true, masked(ball(0.1))],
+      [true, masked(ball(1.5), { blend: 0.3 })],
+      [true, masked({ type: 'group', children: [ball(-0.5), ball(0.5)] })],
+      [true, masked(ball(0), { op: 'subtract', position: [0, -0.6, 0] })],
+      [false, masked({ type: 'plane' })],
+      [false, masked({ type: 'group', children: [ball(0), { type: 'plane' }] })],
+      [true, masked(ball(0))],
+    ].map(([leavesOnlyFloor, node]) => ({ leavesOnlyFloor, objects: [floor, node] }));
+    const rays = randomRays(3, byDevice(400, 60));
+    const pruned = [];
+    for (const { leavesOnlyFloor, objects } of scenes) {
+      const sdf = await prepared(device(), objects);
+      const { list } = sdf.field;
+      expect(unboundedTape(list.tape(), list).length === 1, JSON.stringify(objects)).toBe(leavesOnlyFloor);
+      pruned.push(await castAt(sdf, rays));
+    }
+    for (const [at, { objects }] of scenes.entries()) {
+      const unpruned = await castRays(device(), objects, rays, { rays: 0 });
+      const wrong = pruned[at].filter(({ t }, index) => !sameDepth(t, unpruned[index].t, 4e-3 * Math.max(t, 1)));
+      expect(wrong.length / rays.length, JSON.stringify(objects)).toBeLessThan(0.01);
     }
   });
 

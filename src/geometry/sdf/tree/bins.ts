@@ -3,7 +3,7 @@
 import { LIMITS } from '../../../base/limits.ts';
 import { perAxis, subtract, type Vec3 } from '../../../math/vector.ts';
 import { BLOCK_SIDE } from '../field/cell-format.ts';
-import { actsEverywhere, KIND, kindOf, WORD } from '../field/step.ts';
+import { actsEverywhere, JOIN, joinOf, KIND, kindOf, WORD } from '../field/step.ts';
 import { hasFiniteBox, type StepList } from '../field/step-list.ts';
 import { type BinRange, type Grid, slopOf } from './grid.ts';
 
@@ -128,6 +128,20 @@ export function tapeOfShapes(tape: Uint32Array, isKept: (step: number) => boolea
   }).words;
 }
 
-/** The tape for all of space outside the bounded shapes' boxes. */
-export const unboundedTape = (tape: Uint32Array, { boxes }: StepList): Uint32Array =>
-  tapeOfShapes(tape, (step) => !hasFiniteBox(boxes, 6 * step));
+/** The tape for all of space outside the bounded shapes' boxes. What is intersected with those counts as bounded too. */
+export function unboundedTape(tape: Uint32Array, { boxes }: StepList): Uint32Array {
+  const endless: number[] = [];
+  // For each open group, how many of those came before it.
+  const starts = [0];
+  for (const word of tape) {
+    const [kind, step] = [kindOf(word), word & WORD.STEP_MASK];
+    const operandStart = kind === KIND.CLOSE ? starts.pop() : endless.length;
+    if (kind === KIND.OPEN) starts.push(endless.length);
+    else if (kind === KIND.EVERYTHING) endless.push(-1);
+    else if (kind <= KIND.WARPED && !hasFiniteBox(boxes, 6 * step)) endless.push(step);
+    const isMask = joinOf(word) === JOIN.INTERSECT && (kind <= KIND.WARPED || kind === KIND.CLOSE);
+    if (isMask && endless.length === operandStart) endless.length = starts[starts.length - 1];
+  }
+  const kept = new Set(endless);
+  return tapeOfShapes(tape, (step) => kept.has(step));
+}
