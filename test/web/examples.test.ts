@@ -40,7 +40,7 @@ describe.skipIf(!hasBrowser)('the examples, built by Vite', () => {
     const { page, errors, shareThat } = await openExample('game/');
     await expect.poll(() => shareThat(isGrass), PATIENCE).toBeGreaterThan(0.2);
     const start = await look(page);
-    const [backpack, hill] = [start.at(0.39, 0.73), start.at(0.9, 0.42)];
+    const [backpack, hill] = [start.at(0.39, 0.73), start.at(0.82, 0.32)];
     expect([hueOf(backpack), isGrass(hill)]).toEqual(['red', true]);
 
     await page.mouse.click(48, 32);
