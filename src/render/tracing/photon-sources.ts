@@ -23,11 +23,13 @@ type Groups = readonly (readonly PhotonSource[])[];
 
 const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
-/** Without glass or a mirror, only the lights of small groups are probed, for hot spots, which a sun cannot make. */
+/** Without glass or a mirror, lights are only probed for hot spots, which a sun cannot make. */
+const candidatesIn = (groups: Groups, hasSpecular: boolean): Groups =>
+  groups.map((group) => group.filter(({ position }) => position || hasSpecular));
+
+/** Those probes are only for the lights of small groups. */
 export const mayHavePhotons = (groups: Groups, hasSpecular: boolean): boolean =>
-  groups.some((group) =>
-    hasSpecular ? group.length > 0 : group.length <= FEW && group.some(({ position }) => position),
-  );
+  candidatesIn(groups, hasSpecular).some(({ length }) => length > 0 && (hasSpecular || length <= FEW));
 
 /** `techniques` has a bit for each group that sends photons. */
 export function choosePhotonSources(
@@ -36,7 +38,7 @@ export function choosePhotonSources(
   hasSpecular: boolean,
 ): { sources: WeightedSource[]; techniques: number } {
   const irradianceOf = (source: PhotonSource): number => source.intensity / distanceTo(source, target) ** 2;
-  const chosen = groups.map((group): WeightedSource[] => {
+  const chosen = candidatesIn(groups, hasSpecular).map((group): WeightedSource[] => {
     if (group.length <= FEW) return group.map((source) => ({ source, weight: 1 }));
     const total = sumOf(group.map(irradianceOf));
     if (!hasSpecular || total <= FAINT * sumOf(groups[0].map(irradianceOf))) return [];

@@ -65,7 +65,7 @@ export class DeviceLights {
       intensity: emitter.power / 4,
     }));
     const groups: PhotonSource[][] = analytic.length > 0 ? [analytic.slice(0, 1), analytic.slice(1)] : [[]];
-    return [...groups, emitters].map((group) => group.filter(({ position }) => position || this.hasSpecular));
+    return [...groups, emitters];
   }
 
   storePhotonMap(parts: readonly Uint32Array[], photonTechniques: number, hasHotSpots: boolean): void {
