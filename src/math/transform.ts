@@ -50,6 +50,10 @@ export const mirrors = (transform: Transform): boolean => mat4.determinant(trans
 export const transformPoint = (transform: Transform, point: Vec3): Vec3 =>
   vec3.transformMat4([0, 0, 0], point, transform) as [number, number, number];
 
+/** One coordinate of the point that starts at `points[at]`, after a transform. */
+export const transformedCoordinate = (matrix: Transform, points: ArrayLike<number>, at: number, axis: number): number =>
+  matrix[axis] * points[at] + matrix[4 + axis] * points[at + 1] + matrix[8 + axis] * points[at + 2] + matrix[12 + axis];
+
 export const transformDirection = (transform: Transform, [x, y, z]: Vec3): Vec3 =>
   perAxis((axis) => transform[axis] * x + transform[4 + axis] * y + transform[8 + axis] * z);
 

@@ -6,10 +6,6 @@ import type { Mesh, Triangles } from './mesh.ts';
 export const Z_UP_FROM_Y_UP: Transform = Float64Array.of(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
 export const Y_UP_FROM_Z_UP: Transform = Float64Array.of(1, 0, 0, 0, 0, 0, -1, 0, 0, 1, 0, 0, 0, 0, 0, 1);
 
-/** One coordinate of the point that starts at `points[at]`, after a transform. */
-export const transformedCoordinate = (matrix: Transform, points: ArrayLike<number>, at: number, axis: number): number =>
-  matrix[axis] * points[at] + matrix[4 + axis] * points[at + 1] + matrix[8 + axis] * points[at + 2] + matrix[12 + axis];
-
 /** The transform to coordinates that count from a point. */
 export const fromOrigin = (origin: Vec3): Transform => parentFromNode({ position: scale(origin, -1) });
 

@@ -2,12 +2,18 @@
 import { attempt, IsolithError } from '../../base/errors.ts';
 import { LIMITS } from '../../base/limits.ts';
 import { inTurns } from '../../base/time-slice.ts';
-import { compose, mirrors, parentFromNode, type Transform, transformPoint } from '../../math/transform.ts';
+import {
+  compose,
+  mirrors,
+  parentFromNode,
+  type Transform,
+  transformedCoordinate,
+  transformPoint,
+} from '../../math/transform.ts';
 import { perAxis, type Vec3, ZERO } from '../../math/vector.ts';
 import { GrowingArray } from '../../mesh/growing-array.ts';
 import { checkTriangleCount } from '../../mesh/model/model.ts';
 import { LINEAR_FROM_BYTE } from '../../mesh/packed-color.ts';
-import { transformedCoordinate } from '../../mesh/transform-mesh.ts';
 import type { Files } from '../common/format.ts';
 import { type ModelReader, upright } from '../common/mesh-reader.ts';
 import { zipFiles } from '../common/zip.ts';

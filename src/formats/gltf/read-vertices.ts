@@ -1,6 +1,5 @@
 import type { Accessor, Node, Primitive } from '@gltf-transform/core';
-import { compose, IDENTITY, type Transform } from '../../math/transform.ts';
-import { transformedCoordinate } from '../../mesh/transform-mesh.ts';
+import { compose, IDENTITY, type Transform, transformedCoordinate } from '../../math/transform.ts';
 
 const JOINTS_IN_SET = 4;
 

@@ -1,7 +1,7 @@
 // Writes single steps. This is the inner loop of flattening, so it works on flat arrays and allocates little.
 import type { Material } from '../../../material/material.ts';
 import { type Bounds, inflate, isEmpty, transformBounds, translate, unite } from '../../../math/bounds.ts';
-import { invert, type Transform, transformPoint } from '../../../math/transform.ts';
+import { invert, type Transform, transformedCoordinate, transformPoint } from '../../../math/transform.ts';
 import { add, perAxis, subtract, type Vec3, ZERO } from '../../../math/vector.ts';
 import type { RedistanceMode } from '../redistance/layout.ts';
 import { isSmoothShape, type SmoothShape } from '../shapes/smooth.ts';
@@ -49,10 +49,6 @@ const AXES = ROWS.map((_, row) => perAxis((axis) => Number(axis === row)));
 /** By formula: whether a step's position is its node's, and it has nothing else that depends on that. */
 const SHIFTABLE = shapes.map(({ data, origin, isHalfSpace }) => !data && !origin && !isHalfSpace);
 
-/** One coordinate of `transformPoint`. */
-const placeOn = (axis: number, matrix: Transform, point: Vec3): number =>
-  matrix[axis] * point[0] + matrix[4 + axis] * point[1] + matrix[8 + axis] * point[2] + matrix[12 + axis];
-
 export class StepWriter {
   readonly usage: Usage = { shapes: new Set(), formulas: new Set(), modifiers: false, rareJoins: false, stack: 0 };
 
@@ -84,7 +80,7 @@ export class StepWriter {
     if (kindOf(word) >= KIND.WARPED || list.sizes[step] !== 1 || !SHIFTABLE[kindOf(word)]) return false;
     const record = list.write(step, word);
     for (let axis = 0, at = 6 * step; axis < 3; axis++, at++) {
-      const place = placeOn(axis, outerFromNode, position);
+      const place = transformedCoordinate(outerFromNode, position, 0, axis);
       list.floats[record + AT.position + axis] = place;
       list.setSides(step, axis, place + list.ownBoxes[at], place + list.ownBoxes[at + 3]);
     }
@@ -185,7 +181,7 @@ export class StepWriter {
     const record = this.list.write(step, wordFor(step, kind, join) | (rows ? WORD.ORIENTED : 0));
     const { words, floats } = this.list;
     for (let axis = 0; axis < 3; axis++) {
-      floats[record + AT.position + axis] = placeOn(axis, matrix, position);
+      floats[record + AT.position + axis] = transformedCoordinate(matrix, position, 0, axis);
       for (let column = 0; rows && column < 3; column++) floats[record + ROWS[axis] + column] = rows[3 * axis + column];
     }
     words[record + AT.formula] = formula;
@@ -208,7 +204,7 @@ export class StepWriter {
       }
       this.list.ownBoxes[6 * step + axis] = low;
       this.list.ownBoxes[6 * step + axis + 3] = high;
-      const place = placeOn(axis, matrix, position);
+      const place = transformedCoordinate(matrix, position, 0, axis);
       this.list.setSides(step, axis, place + low, place + high);
     }
   }
