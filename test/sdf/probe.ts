@@ -74,3 +74,8 @@ export function randomRays(seed, count) {
   const point = (reach) => [random(-reach, reach), random(-reach, reach), random(-reach, reach)];
   return Array.from({ length: count }, (_, index) => rayTowards(point(index % 4 ? 3 : 1), point(0.7)));
 }
+
+export const sameDepth = (a, b, tolerance = 2e-3) => a === b || Math.abs(a - b) < tolerance;
+
+/** The GPU of a test machine is software, and a hundred times slower than the CPU device at pruning. */
+export const sizesFor = (device) => (cpu, gpu) => (device().info.kind === 'cpu' ? cpu : gpu);
